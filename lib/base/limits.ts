@@ -1,0 +1,16 @@
+const MIB = 1024 * 1024;
+
+/** Past any of these a request is refused at once. Nothing is cut down to fit. */
+export const limits = {
+  requestBytes: MIB,
+  requestDepth: 32,
+  actionResources: 10_000,
+  actionBytes: 8 * MIB,
+  replyBytes: 16 * MIB,
+  waitSeconds: 60,
+  commentCharacters: 4000,
+} as const;
+
+export type AgentLimits = { perMinute: number; open: number; waits: number };
+
+export const defaultAgentLimits: AgentLimits = { perMinute: 1200, open: 500, waits: 500 };

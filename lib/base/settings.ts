@@ -1,0 +1,72 @@
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { z } from 'zod';
+import { newToken } from './ids';
+import { singleton } from './singleton';
+import { validate } from './validate';
+
+const secretSchema = z.string().min(32, 'Must be 32 characters or more');
+
+const environmentSchema = z
+  .object({
+    PORT: z.coerce.number({ error: 'Must be a port number' }).int().min(1).max(65_535).default(3000),
+    COUNTERSIGN_HOST: z.string().default('127.0.0.1'),
+    COUNTERSIGN_URL: z.url({ protocol: /^https?$/, error: 'Must be an http or https address' }).optional(),
+    DATABASE_URL: z
+      .string()
+      .regex(/^postgres(ql)?:\/\//, 'Must start with postgres://')
+      .optional(),
+    COUNTERSIGN_DATA_DIR: z.string().default('./.countersign'),
+    COUNTERSIGN_SECRET: secretSchema.optional(),
+    COUNTERSIGN_OPERATOR_TOKEN: z.string().optional(),
+  })
+  .refine((env) => !env.DATABASE_URL || env.COUNTERSIGN_SECRET, {
+    path: ['COUNTERSIGN_SECRET'],
+    error: 'Required with DATABASE_URL. Make one with: openssl rand -base64 32',
+  });
+
+export type Settings = {
+  port: number;
+  host: string;
+  /** The public origin, with no trailing slash. */
+  url: string;
+  databaseUrl: string | null;
+  dataDir: string;
+  secret: string;
+  /** Null turns the operator routes off. */
+  operatorToken: string | null;
+};
+
+/** Reads a group of settings. A variable that is set but empty counts as unset. */
+export function readEnvironment<Schema extends z.ZodType>(schema: Schema): z.output<Schema> {
+  return validate(schema, Object.fromEntries(Object.entries(process.env).filter(([, value]) => value !== '')));
+}
+
+/** Read once per process. In embedded mode the first call generates the secrets into the data folder. */
+export function settings(): Settings {
+  return singleton('settings', () => {
+    const env = readEnvironment(environmentSchema);
+    const dataDir = path.resolve(env.COUNTERSIGN_DATA_DIR);
+    return {
+      port: env.PORT,
+      host: env.COUNTERSIGN_HOST,
+      url: new URL(env.COUNTERSIGN_URL ?? `http://localhost:${env.PORT}`).origin,
+      databaseUrl: env.DATABASE_URL ?? null,
+      dataDir,
+      secret: env.COUNTERSIGN_SECRET ?? generatedSecret(dataDir, 'secret'),
+      operatorToken:
+        env.COUNTERSIGN_OPERATOR_TOKEN ?? (env.DATABASE_URL ? null : generatedSecret(dataDir, 'operator-token')),
+    };
+  });
+}
+
+function generatedSecret(dataDir: string, name: string): string {
+  const file = path.join(dataDir, name);
+  if (!existsSync(file)) {
+    mkdirSync(dataDir, { recursive: true, mode: 0o700 });
+    // Written beside and renamed, so that a kill cannot leave an empty secret.
+    writeFileSync(`${file}.new`, newToken(), { mode: 0o600, flush: true });
+    renameSync(`${file}.new`, file);
+  }
+  return readFileSync(file, 'utf8').trim();
+}
