@@ -1,0 +1,34 @@
+import { z } from 'zod';
+
+export const scopeSchema = z
+  .string()
+  .max(200)
+  .regex(/^[^\s@*]+$/, 'Write a scope like billing.refund, with no spaces, @ or *');
+
+export const grantSchema = z
+  .string()
+  .max(400)
+  .regex(/^(?=[^@])[^\s@*]*\*?(@(?=.)[^*]*\*?)?$/, 'Write a grant as scope or scope@area; either part may end in *');
+
+/** Whether any grant covers this scope in this area. A grant that names an area never covers an action with none. */
+export function allows(grants: readonly string[], scope: string, area: string | null): boolean {
+  return grants.some((grant) => {
+    const [scopePattern, areaPattern] = split(grant);
+    if (!matches(scopePattern, scope)) return false;
+    return areaPattern === null || areaPattern === '*' || (area !== null && matches(areaPattern, area));
+  });
+}
+
+/** Whether any grant covers this scope in at least one area. */
+export function allowsSomewhere(grants: readonly string[], scope: string): boolean {
+  return grants.some((grant) => matches(split(grant)[0], scope));
+}
+
+function split(grant: string): [scope: string, area: string | null] {
+  const at = grant.indexOf('@');
+  return at < 0 ? [grant, null] : [grant.slice(0, at), grant.slice(at + 1)];
+}
+
+function matches(pattern: string, value: string): boolean {
+  return pattern.endsWith('*') ? value.startsWith(pattern.slice(0, -1)) : value === pattern;
+}

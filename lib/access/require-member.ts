@@ -1,0 +1,20 @@
+import { GateError } from '@/lib/base/errors';
+import type { Member } from '@/lib/db/generated/client';
+import type { Tx } from '@/lib/db/transaction';
+import { type MemberRef, type Role, inGoodStanding, roles } from './standing';
+
+/** Reloads the acting member inside the transaction, and refuses unless they hold one of these roles now. */
+export async function requireMember(
+  tx: Tx,
+  { memberId }: MemberRef,
+  allowed: readonly Role[] = roles,
+): Promise<Member> {
+  const member = await tx.db.member.findUnique({ where: { id: memberId } });
+  if (!member || !inGoodStanding(member, tx.now)) {
+    throw new GateError('forbidden', 'You are no longer a member of this workspace.');
+  }
+  if (!allowed.includes(member.role as Role)) {
+    throw new GateError('forbidden', `This needs the ${allowed.join(' or ')} role.`);
+  }
+  return member;
+}

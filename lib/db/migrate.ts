@@ -1,0 +1,30 @@
+import path from 'node:path';
+import type pg from 'pg';
+import Postgrator from 'postgrator';
+import { packageRoot } from '@/lib/base/package-root';
+
+/** Applies every pending migration in one transaction. Migrators on other instances wait their turn. */
+export async function migrate(pool: pg.Pool): Promise<string[]> {
+  const client = await pool.connect();
+  try {
+    await client.query(`BEGIN; SELECT pg_advisory_xact_lock(hashtextextended('countersign migrations', 0))`);
+    const postgrator = new Postgrator({
+      driver: 'pg',
+      migrationPattern: path.join(packageRoot(), 'prisma', 'migrations', '*.sql').replaceAll(path.sep, '/'),
+      schemaTable: 'schema_versions',
+      newline: 'LF',
+      execQuery: (sql) => client.query(sql),
+    });
+    if ((await postgrator.getDatabaseVersion()) > (await postgrator.getMaxVersion())) {
+      throw new Error('This database was written by a newer release of Countersign. Upgrade this installation.');
+    }
+    const applied = await postgrator.migrate();
+    await client.query('COMMIT');
+    return applied.map(({ name }) => name);
+  } catch (error) {
+    await client.query('ROLLBACK');
+    throw error;
+  } finally {
+    client.release();
+  }
+}
