@@ -1,0 +1,33 @@
+import { defineConfig, type TestProjectInlineConfiguration } from 'vitest/config';
+
+const NEVER = ['**/node_modules/**', '**/dist/**', '.next/**'];
+const TIMEOUTS = { testTimeout: 120_000, hookTimeout: 180_000 };
+
+/** Files share a process, and so a gate: starting one costs more than most files do. */
+function integration(database: 'embedded' | 'postgres', exclude: string[]): TestProjectInlineConfiguration {
+  return {
+    extends: true,
+    test: {
+      name: database,
+      include: ['e2e/integration/**/*.test.ts'],
+      exclude: [...NEVER, ...exclude],
+      env: { TEST_DATABASE: database },
+      pool: 'forks',
+      isolate: false,
+      expect: { poll: { timeout: 60_000 } },
+    },
+  };
+}
+
+export default defineConfig({
+  resolve: { alias: { '@': import.meta.dirname } },
+  test: {
+    ...TIMEOUTS,
+    projects: [
+      { extends: true, test: { name: 'unit', include: ['**/*.test.{ts,tsx}'], exclude: [...NEVER, 'e2e/**'] } },
+      // Races need real connections, and a test that does not depend on the database needs only one run.
+      integration('embedded', ['**/*.postgres.test.ts']),
+      integration('postgres', ['**/*.once.test.ts']),
+    ],
+  },
+});
