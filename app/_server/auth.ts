@@ -1,0 +1,77 @@
+import NextAuth, { CredentialsSignin, type NextAuthConfig } from 'next-auth';
+import Credentials from 'next-auth/providers/credentials';
+import { z } from 'zod';
+import { signInWithPassword } from '@/lib/access/sign-in';
+import { type GateError, isGateError } from '@/lib/base/errors';
+import { derivedKey } from '@/lib/base/keys';
+import { log } from '@/lib/base/log';
+import { settings } from '@/lib/base/settings';
+import { peerAddress } from './peer-address';
+
+declare module 'next-auth' {
+  /** All that the cookie vouches for. The user and their memberships are reloaded on every request. */
+  interface Session {
+    userId: string;
+    signedInAt: number;
+  }
+}
+
+const SIGN_IN_LASTS_SECONDS = 7 * 24 * 60 * 60;
+
+export const credentialsSchema = z.object({
+  email: z.string().trim().min(1, 'Enter your email address').max(320),
+  password: z.string().min(1, 'Enter your password').max(1024),
+});
+
+/** Carries the gate's own refusal, such as throttling, through next-auth. */
+export class SignInRefused extends CredentialsSignin {
+  constructor(readonly refusal: GateError) {
+    super();
+    this.code = refusal.code;
+  }
+}
+
+const password = Credentials({
+  async authorize(given, request) {
+    const credentials = credentialsSchema.safeParse(given);
+    if (!credentials.success) return null;
+    try {
+      const user = await signInWithPassword({ ...credentials.data, address: peerAddress(request.headers) });
+      return user && { id: user.userId };
+    } catch (error) {
+      throw isGateError(error) ? new SignInRefused(error) : error;
+    }
+  },
+});
+
+function configure(): NextAuthConfig {
+  const { url } = settings();
+  // The only way to give next-auth the public address; without it, it believes the request's headers.
+  process.env.AUTH_URL = url;
+  return {
+    basePath: '/api/auth',
+    secret: derivedKey('sign-in').toString('base64url'),
+    trustHost: true,
+    useSecureCookies: url.startsWith('https:'),
+    session: { strategy: 'jwt', maxAge: SIGN_IN_LASTS_SECONDS },
+    pages: { signIn: '/login', error: '/login' },
+    providers: [password],
+    callbacks: {
+      jwt: ({ token, user }) => (user ? { sub: user.id, signedInAt: Date.now() } : token),
+      session: ({ session, token }) => ({
+        expires: session.expires,
+        userId: String(token.sub),
+        signedInAt: Number(token.signedInAt),
+      }),
+    },
+    logger: {
+      // A wrong password or a stale cookie is routine, and the first is already in the audit log.
+      error: (error) => {
+        const routine = error instanceof CredentialsSignin || ('type' in error && error.type === 'JWTSessionError');
+        log[routine ? 'debug' : 'error']({ err: error }, 'Sign-in failed');
+      },
+    },
+  };
+}
+
+export const { auth, handlers, signIn, signOut } = NextAuth(configure);

@@ -1,0 +1,120 @@
+'use client';
+
+import { unstable_rethrow, useParams } from 'next/navigation';
+import {
+  type ComponentProps,
+  type ReactNode,
+  type SubmitEvent,
+  createContext,
+  startTransition,
+  use,
+  useActionState,
+  useEffect,
+  useRef,
+} from 'react';
+import { Button } from './button';
+import { type FormAction, type FormState, WORKSPACE_FIELD } from './form-state';
+import { Notice } from './notice';
+
+const FormContext = createContext<{ state: FormState<unknown>; pending: boolean }>({
+  state: { status: 'idle' },
+  pending: false,
+});
+
+/** The surrounding form's last result, and whether it is being sent. */
+export function useFormResult<Data = undefined>(): { state: FormState<Data>; pending: boolean } {
+  return use(FormContext) as { state: FormState<Data>; pending: boolean };
+}
+
+type FormProps<Data> = Omit<ComponentProps<'form'>, 'action' | 'children' | 'hidden' | 'onSubmit' | 'ref'> & {
+  action: FormAction<Data>;
+  /** Values sent with the fields. They come back from the browser, so the action validates them like the rest. */
+  hidden?: Record<string, string>;
+  resetOnDone?: boolean;
+  /** The page announces the result itself, from `onResult`. */
+  quiet?: boolean;
+  onResult?: (state: FormState<Data>) => void;
+  /** Runs in the browser before sending, and may add to the data. An error that it throws is shown as the result. */
+  prepare?: (data: FormData) => Promise<void>;
+  children: ReactNode | ((state: FormState<Data>) => ReactNode);
+};
+
+/** Sends its fields to a server action, keeps what was typed, and announces the result. */
+export function Form<Data = undefined>(props: FormProps<Data>): ReactNode {
+  const { action, hidden, resetOnDone, quiet, onResult, prepare, children, className = 'space-y-4', ...rest } = props;
+  const { slug } = useParams<{ slug?: string }>();
+  const form = useRef<HTMLFormElement>(null);
+  const sending = useRef(false);
+  // Until the page's script has loaded, the browser posts the form itself.
+  const [posted, post] = useActionState<FormState<Data>, FormData>(action, { status: 'idle' });
+  const [state, send, pending] = useActionState<FormState<Data>, FormData>(async (_previous, data) => {
+    try {
+      const result = await submit(action, data, prepare);
+      if (result.status === 'done' && resetOnDone) form.current?.reset();
+      onResult?.(result);
+      return result;
+    } finally {
+      sending.current = false;
+    }
+  }, posted);
+
+  useEffect(() => {
+    if (state.status === 'failed') form.current?.querySelector<HTMLElement>('[aria-invalid=true]')?.focus();
+  }, [state]);
+
+  // React clears a form that it submits itself, even when the action refuses.
+  const onSubmit = (event: SubmitEvent<HTMLFormElement>): void => {
+    event.preventDefault();
+    if (sending.current) return;
+    sending.current = true;
+    const data = new FormData(event.currentTarget, event.nativeEvent.submitter);
+    startTransition(() => send(data));
+  };
+
+  return (
+    <FormContext value={{ state, pending }}>
+      <form ref={form} action={post} onSubmit={onSubmit} className={className} {...rest}>
+        {Object.entries({ ...(slug && { [WORKSPACE_FIELD]: slug }), ...hidden }).map(([name, value]) => (
+          <input key={name} type="hidden" name={name} value={value} />
+        ))}
+        {typeof children === 'function' ? children(state) : children}
+        {!quiet && !pending && <FormMessage state={state} />}
+      </form>
+    </FormContext>
+  );
+}
+
+async function submit<Data>(
+  action: FormAction<Data>,
+  data: FormData,
+  prepare?: (data: FormData) => Promise<void>,
+): Promise<FormState<Data>> {
+  try {
+    await prepare?.(data);
+  } catch (error) {
+    return { status: 'failed', code: 'invalid_request', message: (error as Error).message, errors: [] };
+  }
+  try {
+    return await action({ status: 'idle' }, data);
+  } catch (error) {
+    unstable_rethrow(error);
+    const message = 'The gate did not answer, so this may not have been saved. Check your connection and try again.';
+    return { status: 'failed', code: 'unavailable', message, errors: [] };
+  }
+}
+
+function FormMessage({ state }: { state: FormState<unknown> }): ReactNode {
+  if (state.status === 'idle' || !state.message) return null;
+  const failed = state.status === 'failed';
+  return (
+    <Notice tone={failed ? 'danger' : 'ok'} role={failed ? 'alert' : 'status'} className="basis-full">
+      {state.message}
+    </Notice>
+  );
+}
+
+/** Stays focusable while the form is being sent; the form ignores a second press. */
+export function SubmitButton({ variant = 'primary', ...props }: ComponentProps<typeof Button>): ReactNode {
+  const { pending } = useFormResult();
+  return <Button type="submit" variant={variant} aria-disabled={pending || undefined} {...props} />;
+}

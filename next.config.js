@@ -1,0 +1,35 @@
+/** @type {import('next').NextConfig} */
+const config = {
+  poweredByHeader: false,
+  devIndicators: false,
+  // `npm test` checks types; doing it again here would double the time to a first start.
+  typescript: { ignoreBuildErrors: true },
+  // These load files or workers beside themselves, or must be one copy shared with the command's bundle.
+  serverExternalPackages: [
+    '@electric-sql/pglite',
+    '@prisma/adapter-pg',
+    '@prisma/client',
+    'nodemailer',
+    'pg',
+    'pg-boss',
+    'pino',
+    'postgrator',
+    'proper-lockfile',
+    'rate-limiter-flexible',
+    'undici',
+  ],
+  // Room for a workspace file or edited arguments at the API's own limit of 1 MiB, once form-encoded.
+  experimental: { serverActions: { bodySizeLimit: '2mb' } },
+  headers: async () => [
+    {
+      source: '/:path*',
+      headers: [
+        { key: 'X-Frame-Options', value: 'DENY' },
+        { key: 'X-Content-Type-Options', value: 'nosniff' },
+        { key: 'Referrer-Policy', value: 'same-origin' },
+      ],
+    },
+  ],
+};
+
+export default config;
