@@ -1,0 +1,71 @@
+import type { Json, JsonObject } from '@/lib/base/json';
+import type { Scope } from '@/lib/expressions/evaluate';
+import type { ConnectionKind } from './shapes';
+
+export type TargetConfig = { url?: string; command?: string; from?: string; timeout: string };
+export type Credentials = { password: string | null; headers: Record<string, string> };
+
+/** A connection with its secrets in the clear. `key` changes whenever its address or credentials do. */
+export type Target = TargetConfig & Credentials & { key: string; kind: ConnectionKind; timeoutMs: number };
+
+export type Outcome = 'applied' | 'accepted' | 'conflict' | 'not_sent' | 'refused' | 'unknown';
+
+/** `detail` is in the gate's words, because agents read it. `reply` is the target's, and is not masked yet. */
+export type Delivery = {
+  outcome: Outcome;
+  detail: string;
+  reply?: JsonObject;
+  receipt?: JsonObject;
+  retryAfterMs?: number;
+  /** Set when the gate knows the outcome for itself, so that an operation's `response` has no say. */
+  final?: boolean;
+};
+
+export type Sending = {
+  effectId: string;
+  /** A `performance.now()` time, past which nothing may be written to the target. */
+  sendBy: number;
+  /** Fires at the attempt's deadline. */
+  signal: AbortSignal;
+  /** Durably notes a marker for `reconcile`. If it throws, the connector must not go on. */
+  mark: (marker: string) => Promise<void>;
+};
+
+export type Looking = {
+  signal: AbortSignal;
+  /** Counts bytes as they arrive, and throws once there are too many. */
+  received: (bytes: number) => void;
+  /** Where the page after this one is, if the operation says so itself. */
+  nextPage?: (page: JsonObject) => string | null;
+};
+
+export type Verdict = { verdict: 'applied' | 'not_applied' | 'undecided'; certain: boolean; detail: string };
+
+/** The `render` functions are pure, and turn an operation's templates into the exact calls that the verbs take. */
+export type Connector = {
+  renderLookup?(template: JsonObject, scope: Scope): JsonObject;
+  renderEffect(template: JsonObject, scope: Scope, target: TargetConfig): JsonObject;
+  /** Makes one effect of the requests for every resource, where the target can apply them all or none. */
+  combine?(effects: JsonObject[]): JsonObject;
+  recipients?(effect: JsonObject): string[];
+
+  /** Throws a TargetError when there is no answer to go on. */
+  lookUp?(target: Target, call: JsonObject, looking: Looking): Promise<JsonObject>;
+  send(target: Target, effect: JsonObject, sending: Sending): Promise<Delivery>;
+  /** Asks the target itself what became of a marked attempt. */
+  reconcile?(target: Target, marker: string, signal: AbortSignal): Promise<Verdict>;
+  /** Reaches the target without changing it, and says what it found. */
+  test(target: Target, signal: AbortSignal): Promise<string>;
+};
+
+/** A target that gave no usable answer. The message is in the gate's words; `said` is the target's, for admins. */
+export class TargetError extends Error {
+  override readonly name = 'TargetError';
+
+  constructor(
+    message: string,
+    readonly said: Json = null,
+  ) {
+    super(message);
+  }
+}

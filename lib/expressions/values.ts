@@ -1,0 +1,78 @@
+import { Optional } from '@marcbachmann/cel-js';
+import type { Json } from '@/lib/base/json';
+import { spend, spendOn } from './budget';
+import { ExpressionError } from './errors';
+
+export type CelMap = Record<string, unknown>;
+
+export function isMap(value: unknown): value is CelMap {
+  if (typeof value !== 'object' || value === null) return false;
+  const prototype: unknown = Object.getPrototypeOf(value);
+  return prototype === Object.prototype || prototype === null;
+}
+
+export function isNumber(value: unknown): value is number | bigint {
+  return typeof value === 'number' || typeof value === 'bigint';
+}
+
+/** Deep equality, under which 2 and 2.0 are one number. */
+export function equal(left: unknown, right: unknown): boolean {
+  spendOn(left);
+  if (left === right) return true;
+  if (isNumber(left) && isNumber(right)) return left <= right && left >= right;
+  if (typeof left !== 'object' || typeof right !== 'object' || !left || !right) return false;
+  if (Array.isArray(left) && Array.isArray(right)) {
+    return left.length === right.length && left.every((element, index) => equal(element, right[index]));
+  }
+  if (isMap(left) && isMap(right)) {
+    const [keys, otherKeys] = [Object.keys(left), Object.keys(right)];
+    spend(keys.length + otherKeys.length);
+    if (keys.length !== otherKeys.length) return false;
+    return keys.every((key) => Object.hasOwn(right, key) && equal(left[key], right[key]));
+  }
+  if (left instanceof Uint8Array && right instanceof Uint8Array) return equal([...left], [...right]);
+  return left.constructor === right.constructor && left.valueOf() === right.valueOf();
+}
+
+/** A result as JSON. An empty optional is undefined, and is left out of whatever holds it. */
+export function toJson(value: unknown): Json | undefined {
+  spendOn(value);
+  if (value === null || typeof value === 'boolean') return value;
+  if (typeof value === 'string') return storableText(value);
+  if (typeof value === 'bigint') return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
+  if (typeof value === 'number' && Number.isFinite(value)) return value + 0;
+  if (value instanceof Optional) return value.hasValue() ? toJson(value.value()) : undefined;
+  if (value instanceof Date) return value.toISOString();
+  if (Array.isArray(value)) return value.map(toJson).filter((element) => element !== undefined);
+  if (isMap(value)) {
+    const entries = Object.entries(value).map(([key, field]) => [storableText(key), toJson(field)] as const);
+    return Object.fromEntries(entries.filter((entry): entry is [string, Json] => entry[1] !== undefined));
+  }
+  throw new ExpressionError('The result has no JSON form');
+}
+
+/** PostgreSQL stores no NUL, and RFC 8785 has no form for half a surrogate pair. */
+export function storableText(text: string): string {
+  return text.toWellFormed().replaceAll('\0', '\uFFFD');
+}
+
+/** How a value reads inside a sentence. */
+export function toText(value: Json): string {
+  if (value === null) return '';
+  if (Array.isArray(value)) return value.map(toText).join(', ');
+  return typeof value === 'object' ? JSON.stringify(value) : String(value);
+}
+
+const jsonToken = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+
+/** Like `JSON.parse`, but a whole number that a double would round is kept as its digits, in a string. */
+export function parseJson(text: string): Json {
+  const parsed = JSON.parse(text) as Json;
+  if (!/\d{16}|\d[eE]\+?\d{3}/.test(text)) return parsed;
+  const quoted = text.replace(jsonToken, (token) => (token.startsWith('"') || fits(token) ? token : `"${token}"`));
+  return JSON.parse(quoted) as Json;
+}
+
+function fits(number: string): boolean {
+  return /^-?\d+$/.test(number) ? Number.isSafeInteger(Number(number)) : Number.isFinite(Number(number));
+}

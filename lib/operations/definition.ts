@@ -1,0 +1,113 @@
+import { z } from 'zod';
+import { scopeSchema } from '@/lib/access/grants';
+import { impacts } from '@/lib/action/action';
+import { durationSchema, positiveDurationSchema } from '@/lib/base/duration';
+import { type JsonObject, isJsonObject } from '@/lib/base/json';
+import { headerNameSchema, listSchema, nameSchema, scalarSchema, templateSchema } from '@/lib/connectors/fields';
+import { callSchemas, kindOfCall } from '@/lib/connectors/shapes';
+import { definitionMistakes } from './check-definition';
+import { schemaMistake } from './input-schema';
+
+const identifierSchema = z.string().regex(/^[A-Za-z_][\w-]{0,63}$/, 'Use letters, digits and underscores, like order');
+const conditionSchema = z.union([z.string().min(1), z.boolean()], { error: 'Expected a condition' });
+
+/** The fields that every kind of connection shares, beside those of the kind that the call is written for. */
+function callSchema<Shared extends z.ZodRawShape>(role: 'lookup' | 'request', shared: Shared) {
+  return z
+    .object(shared)
+    .catchall(templateSchema)
+    .superRefine((call, context) => {
+      const own = Object.fromEntries(Object.entries(call).filter(([field]) => !(field in shared)));
+      const schema = callSchemas[kindOfCall(own)][role];
+      if (!schema) return context.addIssue('A mail server has nothing to look up');
+      for (const issue of schema.safeParse(own).error?.issues ?? []) context.addIssue({ ...issue });
+    }) as unknown as z.ZodType<z.output<z.ZodObject<Shared>> & JsonObject, z.input<z.ZodObject<Shared>> & JsonObject>;
+}
+
+const inputSchema = z.custom<JsonObject>(isJsonObject, 'Expected a JSON Schema').superRefine((schema, context) => {
+  const takesObject = [schema.type ?? 'object'].flat().includes('object');
+  const mistake = schemaMistake(schema) ?? (takesObject ? null : 'Arguments are an object, so its type must be object');
+  if (mistake) context.addIssue(mistake);
+});
+
+const costSchema = z
+  .strictObject({ amount: scalarSchema.optional(), minorUnits: scalarSchema.optional(), currency: z.string() })
+  .refine(
+    (cost) => (cost.amount === undefined) !== (cost.minorUnits === undefined),
+    'Give either amount or minorUnits',
+  );
+
+const fieldsSchema = z.strictObject({
+  name: nameSchema.refine((name) => !name.startsWith('countersign_'), "Names that start countersign_ are the gate's"),
+  title: z.string().max(200).optional(),
+  description: z.string().max(10_000).optional(),
+  connection: nameSchema.optional(),
+  scope: scopeSchema,
+  impact: z.enum(impacts),
+  labels: z.array(z.string().min(1).max(100)).optional(),
+  requireTicket: z.boolean().optional(),
+  input: inputSchema.default({ type: 'object' }),
+  area: z.string().optional(),
+  lookups: z.array(callSchema('lookup', { name: identifierSchema, each: listSchema.optional() })).optional(),
+  values: z
+    .union([
+      z.array(z.strictObject({ name: identifierSchema, value: templateSchema })),
+      z.record(identifierSchema, templateSchema),
+    ])
+    .optional(),
+  conditions: z.array(z.strictObject({ that: conditionSchema, says: z.string().min(1) })).optional(),
+  resources: z
+    .strictObject({
+      from: listSchema.optional(),
+      id: scalarSchema,
+      version: scalarSchema.optional(),
+      label: z.string().optional(),
+      why: z.string().optional(),
+      before: templateSchema.optional(),
+      after: templateSchema.optional(),
+    })
+    .optional(),
+  summary: z.string().min(1).optional(),
+  afterwards: z.string().optional(),
+  details: z.array(z.strictObject({ label: z.string().min(1), value: templateSchema })).optional(),
+  cost: costSchema.optional(),
+  recipients: listSchema.optional(),
+  request: callSchema('request', { each: z.boolean().optional() }).optional(),
+  idempotency: z
+    .strictObject({ header: headerNameSchema.optional(), keptFor: positiveDurationSchema.default('24h') })
+    .optional(),
+  response: z
+    .strictObject({
+      applied: conditionSchema.optional(),
+      refused: conditionSchema.optional(),
+      conflict: conditionSchema.optional(),
+      accepted: conditionSchema.optional(),
+      receipt: templateSchema.optional(),
+    })
+    .optional(),
+  reconcile: callSchema('lookup', {
+    applied: conditionSchema,
+    notApplied: conditionSchema.optional(),
+    receipt: templateSchema.optional(),
+    settleAfter: durationSchema.optional(),
+    pollEvery: positiveDurationSchema.optional(),
+    deadline: positiveDurationSchema.optional(),
+  }).optional(),
+  /** For an operation that the agent runs: how long it has to report, and the permit's `aud`. */
+  reportWithin: positiveDurationSchema.optional(),
+  audience: z.string().min(1).optional(),
+});
+
+export type OperationDefinition = z.output<typeof fieldsSchema>;
+
+/** An operation as an admin writes it. Parsing also checks its JSON Schema and every expression. */
+export const operationSchema = fieldsSchema.superRefine(
+  (definition, context) => {
+    for (const mistake of definitionMistakes(definition)) context.addIssue({ code: 'custom', ...mistake });
+  },
+  { when: ({ issues }) => issues.length === 0 },
+);
+
+export function titleOf({ title, name }: OperationDefinition): string {
+  return title ?? name;
+}

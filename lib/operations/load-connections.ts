@@ -1,0 +1,34 @@
+import type { ConnectionDefinition } from '@/lib/connectors/shapes';
+import type { Tx } from '@/lib/db/transaction';
+import { type StoredConnection, openTarget } from './connection';
+
+/** What a settings page may know of a connection: that it has secrets, never what they are. */
+export type ConnectionSummary = Omit<StoredConnection, 'encryptedSecrets'> & {
+  headerNames: string[];
+  hasPassword: boolean;
+};
+
+export async function findConnection(tx: Tx, name: string): Promise<StoredConnection | null> {
+  return (await tx.db.connection.findFirst({ where: { name } })) as StoredConnection | null;
+}
+
+/** Inactive ones too, by name. */
+export async function listConnections(tx: Tx): Promise<ConnectionSummary[]> {
+  return Promise.all(
+    (await selectConnections(tx)).map(async (connection) => {
+      const { headers, password } = await openTarget(connection);
+      const { encryptedSecrets: _hidden, ...shown } = connection;
+      return { ...shown, headerNames: Object.keys(headers), hasPassword: password !== null };
+    }),
+  );
+}
+
+/** The active connections for a workspace file, less their secrets. */
+export async function exportConnections(tx: Tx): Promise<ConnectionDefinition[]> {
+  const connections = (await selectConnections(tx)).filter(({ active }) => active);
+  return connections.map(({ name, kind, config }) => ({ name, kind, ...config }) as ConnectionDefinition);
+}
+
+async function selectConnections(tx: Tx): Promise<StoredConnection[]> {
+  return (await tx.db.connection.findMany({ orderBy: { name: 'asc' } })) as unknown as StoredConnection[];
+}

@@ -1,0 +1,73 @@
+import { durationMs } from '@/lib/base/duration';
+import type { Tx } from '@/lib/db/transaction';
+import type { StoredConnection } from './connection';
+import type { OperationDefinition } from './definition';
+import { fingerprintOf } from './fingerprint';
+
+export type OperationStatus = 'active' | 'draft' | 'inactive';
+
+export type LoadedOperation = {
+  id: string;
+  name: string;
+  /** Also `inactive` when its connection is. */
+  status: OperationStatus;
+  version: number;
+  definition: OperationDefinition;
+  /** Of this version, with the connection as it is now. */
+  fingerprint: string;
+  connection: StoredConnection | null;
+  timeoutMs: number;
+};
+
+export type OperationRow = Omit<LoadedOperation, 'fingerprint' | 'timeoutMs'>;
+export type OperationKey = { name: string } | { id: string; version?: number };
+
+const DEFAULT_TIMEOUT = '10s';
+
+export async function loadOperation(tx: Tx, key: OperationKey): Promise<LoadedOperation | null> {
+  const [row] = await selectOperations(tx, key);
+  return row ? asLoaded(row) : null;
+}
+
+/** The operations that can be proposed. */
+export async function listOperations(tx: Tx): Promise<LoadedOperation[]> {
+  return (await listAllOperations(tx)).filter(({ status }) => status === 'active');
+}
+
+/** Drafts and inactive ones too, by name. */
+export async function listAllOperations(tx: Tx): Promise<LoadedOperation[]> {
+  return (await selectOperations(tx)).map(asLoaded);
+}
+
+/** The definitions for a workspace file. One whose connection is inactive is still there. */
+export async function exportOperations(tx: Tx): Promise<OperationDefinition[]> {
+  return (await selectOperations(tx)).filter(({ status }) => status === 'active').map(({ definition }) => definition);
+}
+
+export function asLoaded(row: OperationRow): LoadedOperation {
+  const { status, definition, connection } = row;
+  return {
+    ...row,
+    status: status === 'active' && definition.connection && !connection?.active ? 'inactive' : status,
+    fingerprint: fingerprintOf(definition, connection),
+    timeoutMs: durationMs(connection?.config.timeout ?? DEFAULT_TIMEOUT),
+  };
+}
+
+/** Rows as they are stored: `status` is the operation's own. */
+export function selectOperations(tx: Tx, key?: OperationKey): Promise<OperationRow[]> {
+  const { id, name, version } = { id: null, name: null, version: null, ...key };
+  return tx.db.$queryRaw<OperationRow[]>`
+    SELECT o.id, o.name, o.status, v.version, v.definition,
+      (SELECT json_build_object(
+         'id', c.id, 'workspaceId', c.workspace_id, 'name', c.name, 'kind', c.kind, 'config', c.config,
+         'encryptedSecrets', c.encrypted_secrets, 'revision', c.revision, 'active', c.active)
+       FROM connections c
+       WHERE c.workspace_id = o.workspace_id AND c.name = v.definition ->> 'connection') AS connection
+    FROM operations o
+    JOIN operation_versions v ON v.workspace_id = o.workspace_id AND v.operation_id = o.id
+      AND v.version = coalesce(${version ?? null}::int, o.version)
+    WHERE o.workspace_id = ${tx.workspace.id}
+      AND (${id}::text IS NULL OR o.id = ${id}) AND (${name}::text IS NULL OR o.name = ${name})
+    ORDER BY o.name`;
+}
