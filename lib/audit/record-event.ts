@@ -25,7 +25,10 @@ export type ListenerJob = JobKind<{ eventId: string }>;
 export const proposalTopic = (proposalId: string): string => `proposal:${proposalId}`;
 export const workspaceTopic = (workspaceId: string): string => `workspace:${workspaceId}`;
 
-/** Writes the event with the caller's transaction. One about a proposal also wakes its waiters and listeners. */
+/**
+ * Writes the event with the caller's transaction. A change to a proposal, approval or execution also wakes waiters
+ * and listeners; a single effect's progress does not, since an action may have 10,000.
+ */
 export function recordEvent(tx: Tx, { type, actor, proposalId, data = {} }: NewEvent): void {
   const id = newId('evt');
   const workspaceId = tx.workspace.id;
@@ -39,7 +42,7 @@ export function recordEvent(tx: Tx, { type, actor, proposalId, data = {} }: NewE
     proposalId: proposalId ?? null,
     data,
   });
-  if (!proposalId) return;
+  if (!proposalId || !/^(proposal|approval|execution)\./.test(type)) return;
   tx.announce(proposalTopic(proposalId), workspaceTopic(workspaceId));
   for (const kind of tx.workspace.listeners) enqueue(tx, { kind }, { eventId: id });
 }

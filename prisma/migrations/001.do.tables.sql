@@ -109,6 +109,9 @@ CREATE TABLE "executions" (
     "acceptance_by" TEXT,
     "acceptance_note" TEXT,
     "acceptance_at" TIMESTAMPTZ(3),
+    "flagged_by" TEXT,
+    "flag_note" TEXT,
+    "flagged_at" TIMESTAMPTZ(3),
 
     CONSTRAINT "executions_pkey" PRIMARY KEY ("id")
 );
@@ -120,6 +123,7 @@ CREATE TABLE "effects" (
     "position" INTEGER NOT NULL,
     "status" TEXT NOT NULL,
     "receipt" TEXT,
+    "result" TEXT,
     "settlement" JSONB,
 
     CONSTRAINT "effects_pkey" PRIMARY KEY ("id")

@@ -1,0 +1,114 @@
+import Big from 'big.js';
+import { holds } from '@/lib/expressions/condition';
+import type { Decision, DecisionInputs, Thresholds } from './decision';
+import type { Exception, Policy, PolicyVersion, Rule, Tier } from './policy';
+
+type Tested<Item> = { matched: Item[]; failures: string[] };
+
+/** Decides what an action needs. The same version and inputs always give the same decision. */
+export function evaluate({ version, policy }: PolicyVersion, inputs: DecisionInputs): Decision {
+  const rankOf = (name: string | undefined): number => policy.tiers.findIndex((tier) => tier.name === name);
+  const strictest = <Item extends Rule | Exception>(items: Item[]): Item | undefined =>
+    items.toSorted((a, b) => rankOf(b.tier) - rankOf(a.tier))[0];
+
+  const rules = test('Rule', policy.rules, inputs);
+  const exceptions = test('Exception', exceptionsFor(policy, inputs.operation), inputs);
+  const exception = strictest(exceptions.matched.filter((candidate) => hasBudget(candidate, inputs)));
+  const rule = strictest(rules.matched.filter(({ tier }) => tier !== undefined));
+
+  const usual = policy.defaults[inputs.impact];
+  const start = rankOf(exception?.tier ?? usual);
+  const raised = Math.max(start, rankOf(rule?.tier));
+  const admitted = policy.tiers.findIndex((tier, rank) => rank >= raised && !overCeiling(tier, inputs));
+  const denial =
+    [...rules.failures, ...exceptions.failures][0] ??
+    rules.matched.filter(({ deny }) => deny).map(({ name }) => `Rule "${name}" denies it.`)[0] ??
+    (admitted < 0 ? 'It is over the ceilings of every tier that could take it.' : null);
+
+  const rank = denial ? policy.tiers.length - 1 : admitted;
+  const tier = policy.tiers[rank]!;
+  const forcedReview = inputs.needsPerson && tier.approvals === 0;
+  const steps = [
+    exception
+      ? `Exception "${exception.name}" has budget left, so it starts at ${exception.tier}.`
+      : `The default for ${inputs.impact} actions is ${usual}.`,
+    ...(exception ? [] : exceptions.matched.map(({ name }) => `Exception "${name}" has no budget for it.`)),
+    ...(rule && raised > start ? [`Rule "${rule.name}" raises it to ${rule.tier}.`] : []),
+    ...policy.tiers.slice(raised, admitted < 0 ? undefined : admitted).map((passed) => overCeiling(passed, inputs)!),
+    ...(forcedReview ? ['It replaces a proposal that needed a person, so it needs one too.'] : []),
+    ...(denial ? [denial] : []),
+  ];
+  return {
+    policyVersion: version,
+    tier: tier.name,
+    tierTitle: tier.title ?? null,
+    rank,
+    approvalsRequired: forcedReview ? 1 : tier.approvals,
+    thresholds: thresholdsOf(tier),
+    matchedRules: rules.matched.map(({ name }) => name),
+    exception: exception && rank < rankOf(usual) ? exception.name : null,
+    steps,
+    denial,
+  };
+}
+
+export function exceptionsFor(policy: Policy, operation: string): Exception[] {
+  return policy.exceptions.filter((exception) => exception.operation === operation);
+}
+
+/** Errs towards yes: a needless yes costs a query, while a wrong no would make the expression fail. */
+export function usesRecent(policy: Policy, operation: string): boolean {
+  return [...policy.rules, ...exceptionsFor(policy, operation)].some(({ when }) => when?.includes('recent'));
+}
+
+/** Sorted by name first, so that nothing about a decision depends on the order in which they were written. */
+function test<Item extends Rule | Exception>(kind: string, items: Item[], inputs: DecisionInputs): Tested<Item> {
+  const tested: Tested<Item> = { matched: [], failures: [] };
+  for (const item of items.toSorted((a, b) => (a.name < b.name ? -1 : 1))) {
+    try {
+      if (item.when === undefined || holds(item.when, inputs)) tested.matched.push(item);
+    } catch (error) {
+      const [cause] = (error as Error).message.split('\n');
+      tested.failures.push(`${kind} "${item.name}" could not be evaluated, which refuses: ${cause}`);
+    }
+  }
+  return tested;
+}
+
+function hasBudget({ name, budget }: Exception, { budgets, cost }: DecisionInputs): boolean {
+  const spent = Object.hasOwn(budgets, name) ? budgets[name] : undefined;
+  if (!spent || spent.actions >= (budget.actions ?? Infinity)) return false;
+  return fits(new Big(spent.cost).plus(cost.amount), cost.currency, budget.cost);
+}
+
+function overCeiling({ name, maxResources, maxCost }: Tier, { count, cost }: DecisionInputs): string | null {
+  if (count > (maxResources ?? Infinity))
+    return `${name} takes at most ${maxResources} resources, and this has ${count}.`;
+  if (fits(new Big(cost.amount), cost.currency, maxCost)) return null;
+  const ceiling = maxCost?.[cost.currency];
+  return ceiling === undefined
+    ? `${name} has no ceiling for ${cost.currency}, so it takes no cost in it.`
+    : `${name} takes at most ${ceiling} ${cost.currency}, and this costs ${cost.amount}.`;
+}
+
+function fits(amount: Big, currency: string, ceilings: Record<string, number> | undefined): boolean {
+  if (!ceilings || currency === '') return true;
+  const ceiling = ceilings[currency];
+  return ceiling !== undefined && amount.lte(ceiling);
+}
+
+function thresholdsOf(tier: Tier): Thresholds {
+  const { confirm, independent, acceptance, reviewWithin, quorumWithin, delay, validFor } = tier;
+  return {
+    approverScope: tier.approverScope ?? null,
+    confirm,
+    independent,
+    acceptance,
+    reviewWithin,
+    quorumWithin,
+    delay,
+    validFor,
+    maxResources: tier.maxResources ?? null,
+    maxCost: tier.maxCost ?? null,
+  };
+}
