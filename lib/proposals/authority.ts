@@ -1,0 +1,78 @@
+import { allows } from '@/lib/access/grants';
+import { type Standing, inGoodStanding } from '@/lib/access/standing';
+import type { Decision } from '@/lib/policy/decision';
+import { counts } from './status';
+
+export type Person = Standing & { id: string; name: string; role: string; grants: string[]; userId: string | null };
+export type Proposer = { active: boolean; grants: string[]; ownerId: string; owner: Standing };
+export type Scoped = { requiredScope: string; area: string | null };
+export type Reviewable = Scoped & { agent: { ownerId: string }; decision: Pick<Decision, 'thresholds'> };
+
+type Authorized = Reviewable & {
+  agent: Proposer;
+  fingerprint: string;
+  operation: { status: string; fingerprint: string };
+  approvals: { status: string; expiresAt: Date; member: Person }[];
+};
+
+export type LostAuthority = { cause: 'permission_changed' | 'operation_changed'; reason: string };
+
+const inWords = ({ requiredScope, area }: Scoped): string => requiredScope + (area === null ? '' : ' in this area');
+
+/** Why this agent may not propose or carry out the action, or null if it may. */
+export function whyAgentCannot(agent: Proposer, action: Scoped, now: Date): string | null {
+  if (!agent.active) return 'The agent has been deactivated.';
+  if (!inGoodStanding(agent.owner, now)) return "The agent's owner is no longer a member.";
+  return allows(agent.grants, action.requiredScope, action.area)
+    ? null
+    : `The agent has no grant for ${inWords(action)}.`;
+}
+
+/** Why this member has no say in the action at all. A say is enough to reject, edit or settle. */
+export function whyNoSay(member: Person, action: Scoped, now: Date): string | null {
+  if (!inGoodStanding(member, now) || member.userId === null) return `${member.name} is not an active member.`;
+  if (member.role === 'auditor') return `${member.name} is an auditor, and auditors do not decide.`;
+  return allows(member.grants, action.requiredScope, action.area)
+    ? null
+    : `${member.name} has no grant for ${inWords(action)}.`;
+}
+
+/** Why this member's approval would not count, or null if it would. */
+export function whyCannotApprove(member: Person, proposal: Reviewable, now: Date): string | null {
+  const { approverScope, independent } = proposal.decision.thresholds;
+  const noSay = whyNoSay(member, proposal, now);
+  if (noSay) return noSay;
+  if (approverScope !== null && !allows(member.grants, approverScope, proposal.area)) {
+    return `This tier needs the ${approverScope} grant, which ${member.name} does not have.`;
+  }
+  const ownsAgent = member.id === proposal.agent.ownerId;
+  return independent && ownsAgent ? `This tier needs independent review, and ${member.name} owns the agent.` : null;
+}
+
+/** Why this member may not give the verdict on a finished execution. No member is ever the executor. */
+export function whyCannotAccept(member: Person, proposal: Omit<Reviewable, 'decision'>, now: Date): string | null {
+  const ownsAgent = member.id === proposal.agent.ownerId;
+  return (
+    whyNoSay(member, proposal, now) ??
+    (ownsAgent ? `The verdict must be independent, and ${member.name} owns the agent.` : null)
+  );
+}
+
+/** Checks the agent, its owner, every approver and the operation as they are now. */
+export function lostAuthority(proposal: Authorized, now: Date): LostAuthority | null {
+  const approvers = proposal.approvals.filter((approval) => counts(approval, now)).map(({ member }) => member);
+  const lostPermission =
+    whyAgentCannot(proposal.agent, proposal, now) ??
+    approvers.map((member) => whyCannotApprove(member, proposal, now)).find(Boolean);
+  if (lostPermission) return { cause: 'permission_changed', reason: lostPermission };
+
+  const { status, fingerprint } = proposal.operation;
+  if (status !== 'active') return { cause: 'operation_changed', reason: 'The operation is no longer active.' };
+  if (fingerprint === proposal.fingerprint) return null;
+  return { cause: 'operation_changed', reason: 'The operation or its connection changed.' };
+}
+
+export function whyPaused(workspace: { paused: boolean }, agent: { paused: boolean }): string | null {
+  if (workspace.paused) return 'An admin has paused this workspace.';
+  return agent.paused ? 'An admin has paused this agent.' : null;
+}

@@ -1,0 +1,38 @@
+import { recordEvent, theGate } from '@/lib/audit/record-event';
+import { type Tx, acrossWorkspaces, inWorkspace } from '@/lib/db/transaction';
+import { endProposal } from './end-proposal';
+import { type LoadedProposal, lockProposal } from './load-proposal';
+import { counts, statusAt } from './status';
+
+const SWEEP_SIZE = 200;
+
+/** Writes down what the clock has already decided. Nothing depends on this having run. */
+export async function expireDue(): Promise<void> {
+  const due = await acrossWorkspaces(
+    'due work',
+    (db) => db.$queryRaw<{ workspaceId: string; id: string }[]>`
+      SELECT workspace_id AS "workspaceId", id FROM proposals WHERE status IN ('pending', 'approved') AND expires_at <= now()
+      UNION SELECT workspace_id, proposal_id FROM approvals WHERE status = 'live' AND expires_at <= now()
+      LIMIT ${SWEEP_SIZE}`,
+  );
+  for (const { workspaceId, id } of due) {
+    await inWorkspace(workspaceId, 'shared', async (tx) => {
+      const proposal = await lockProposal(tx, id);
+      if (statusAt(proposal, tx.now) !== proposal.status) await endProposal(tx, proposal, { cause: 'expired' });
+      else await lapseApprovals(tx, proposal);
+    });
+  }
+}
+
+/** Ends the approvals that waited too long for the others, so that their members may approve again. */
+export async function lapseApprovals(tx: Tx, proposal: LoadedProposal): Promise<void> {
+  for (const { id, memberId } of proposal.approvals.filter((one) => one.status === 'live' && !counts(one, tx.now))) {
+    await tx.db.approval.update({ where: { id }, data: { status: 'lapsed', endedAt: tx.now } });
+    recordEvent(tx, {
+      type: 'approval.lapsed',
+      actor: theGate,
+      proposalId: proposal.id,
+      data: { approvalId: id, memberId },
+    });
+  }
+}

@@ -1,0 +1,133 @@
+import type { Action } from '@/lib/action/action';
+import type { Approval, Attempt, Effect, Execution, Proposal, ProposalBody } from '@/lib/db/generated/client';
+import type { Decision, DecisionInputs } from '@/lib/policy/decision';
+import type { Evidence, FullProposal, PublicEffect, Settlement, ShortProposal } from './public-form';
+import {
+  type AttemptOutcome,
+  type EffectStatus,
+  type EndCause,
+  type ExecutionStatus,
+  counts,
+  statusAt,
+} from './status';
+
+export type ShortRow = Proposal & {
+  approvals: Approval[];
+  execution: Execution | null;
+  body: Pick<ProposalBody, 'reason' | 'result'> | null;
+};
+
+type EffectRow = Omit<Effect, 'result'> & { attempts: Omit<Attempt, 'reply'>[] };
+
+export type FullRow = ShortRow & {
+  execution: { effects: EffectRow[] } | null;
+  body: Pick<ProposalBody, 'evidence' | 'inputs'> | null;
+};
+
+/** Where and when a proposal is being read. */
+export type Vantage = { url: string; slug: string; now: Date };
+
+const iso = (time: Date | null): string | null => time?.toISOString() ?? null;
+const parsed = (json: string | null | undefined): unknown => (json ? JSON.parse(json) : null);
+
+export function reviewUrl({ url, slug }: Omit<Vantage, 'now'>, proposalId: string): string {
+  return `${url}/w/${slug}/proposals/${proposalId}`;
+}
+
+export function presentShort(row: ShortRow, vantage: Vantage): ShortProposal {
+  const status = statusAt(row, vantage.now);
+  const cause = status === 'expired' ? 'expired' : (row.endedCause as EndCause | null);
+  const approvals = cause ? [] : row.approvals.filter((approval) => counts(approval, vantage.now));
+  return {
+    id: row.id,
+    status,
+    runId: row.runId,
+    ticket: row.ticket,
+    reason: row.body?.reason ?? null,
+    reviewUrl: reviewUrl(vantage, row.id),
+    operation: row.operationName,
+    summary: row.summary,
+    actionHash: row.actionHash,
+    executeOnApproval: row.executeOnApproval,
+    runByAgent: row.runByAgent,
+    decision: row.decision as Decision,
+    approvals: approvals.map((approval) => ({
+      approvalId: approval.id,
+      runId: row.runId,
+      actionHash: approval.actionHash,
+      actorId: approval.memberId,
+      requiredScope: row.requiredScope,
+      approvedAt: approval.approvedAt.toISOString(),
+      expiresAt: approval.expiresAt.toISOString(),
+      singleUse: true,
+      comment: approval.comment,
+    })),
+    createdAt: row.createdAt.toISOString(),
+    notBefore: iso(row.notBefore),
+    expiresAt: row.expiresAt.toISOString(),
+    predecessorId: row.predecessorId,
+    editedBy: row.editedBy,
+    ended: cause && {
+      cause,
+      comment: row.endedComment,
+      by: row.endedBy,
+      successorId: row.successorId,
+      successorDue: row.successorDue,
+    },
+    execution: row.execution && presentExecution(row.execution, row.body?.result),
+  };
+}
+
+export function presentFull(row: FullRow, action: Action | null, vantage: Vantage): FullProposal {
+  const short = presentShort(row, vantage);
+  const inputs = (row.body?.inputs ?? null) as DecisionInputs | null;
+  // Or proposing something that policy denies would be a free way to read the target.
+  const denied = short.status === 'denied';
+  return {
+    ...short,
+    action:
+      action && denied
+        ? { ...action, resources: [], effects: [], details: [], recipients: [], afterwards: null }
+        : action,
+    evidence: (row.body?.evidence ?? []) as Evidence,
+    decision: { ...short.decision, inputs: inputs && denied ? { ...inputs, recipients: [] } : inputs },
+    execution: short.execution && { ...short.execution, effects: row.execution?.effects.map(presentEffect) ?? [] },
+  };
+}
+
+function presentExecution(execution: Execution, result: string | null | undefined): ShortProposal['execution'] {
+  const acceptance = execution.acceptance as 'pending' | 'accepted' | 'incorrect' | null;
+  return {
+    id: execution.id,
+    status: execution.status as ExecutionStatus,
+    needsHuman: execution.needsHuman,
+    detail: execution.detail,
+    result: parsed(result),
+    approvedBy: execution.approvedBy,
+    executedBy: execution.executedBy,
+    settledAt: iso(execution.settledAt),
+    settlement: execution.settlement as Settlement | null,
+    acceptance: acceptance && {
+      status: acceptance,
+      by: execution.acceptanceBy,
+      note: execution.acceptanceNote,
+      at: iso(execution.acceptanceAt),
+    },
+  };
+}
+
+function presentEffect(effect: EffectRow): PublicEffect {
+  return {
+    id: effect.id,
+    status: effect.status as EffectStatus,
+    attempts: effect.attempts.map((attempt) => ({
+      number: attempt.number,
+      startedAt: attempt.startedAt.toISOString(),
+      finishedAt: iso(attempt.finishedAt),
+      outcome: attempt.outcome as AttemptOutcome | null,
+      detail: attempt.detail,
+    })),
+    receipt: parsed(effect.receipt),
+    settlement: effect.settlement as Settlement | null,
+  };
+}

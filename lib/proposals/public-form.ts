@@ -1,0 +1,195 @@
+import { z } from 'zod';
+import { impacts } from '@/lib/action/action';
+import { confirmations } from '@/lib/policy/policy';
+import { type EndCause, attemptOutcomes, effectStatuses, endings, executionStatuses, proposalStatuses } from './status';
+
+const time = z.iso.datetime();
+const text = z.string();
+const object = z.record(text, z.unknown());
+const hash = text.describe('`sha256:` and the hex SHA-256 of the RFC 8785 form of `action`');
+
+export const evidenceSchema = z
+  .array(
+    z.strictObject({
+      label: text.min(1).max(500),
+      text: text.optional(),
+      url: text.max(4000).optional(),
+    }),
+  )
+  .max(100);
+
+const actionSchema = z
+  .object({
+    format: z.literal(1),
+    workspaceId: text,
+    agentId: text,
+    operation: z.object({ name: text, fingerprint: text }),
+    connection: text.nullable(),
+    lookedUp: z.boolean().describe("False when the facts rest on the agent's arguments alone"),
+    requiredScope: text,
+    area: text.nullable(),
+    impact: z.enum(impacts),
+    labels: z.array(text),
+    arguments: object,
+    summary: text,
+    afterwards: text.nullable(),
+    details: z.array(z.object({ label: text, value: z.unknown() })),
+    conditions: z.array(text),
+    resourceCount: z.int(),
+    resources: z.array(
+      z.object({
+        id: text,
+        version: text,
+        label: text.nullable(),
+        why: text.nullable(),
+        before: z.unknown(),
+        after: z.unknown(),
+      }),
+    ),
+    cost: z.object({ amount: text, currency: text }).nullable(),
+    recipients: z.array(text),
+    effects: z.array(z.looseObject({ kind: text })),
+  })
+  .meta({
+    id: 'Action',
+    description: 'Exactly what was hashed. For a denied proposal, what was looked up is left empty.',
+  });
+
+const decisionSchema = z.object({
+  policyVersion: z.int(),
+  tier: text,
+  tierTitle: text.nullable(),
+  rank: z.int(),
+  approvalsRequired: z.int(),
+  matchedRules: z.array(text),
+  exception: text.nullable(),
+  steps: z.array(text),
+  denial: text.nullable(),
+  thresholds: z.object({
+    approverScope: text.nullable(),
+    confirm: z.enum(confirmations),
+    independent: z.boolean(),
+    acceptance: z.boolean(),
+    reviewWithin: text,
+    quorumWithin: text,
+    delay: text,
+    validFor: text,
+    maxResources: z.int().nullable(),
+    maxCost: z.record(text, z.number()).nullable(),
+  }),
+});
+
+const approvalSchema = z
+  .object({
+    approvalId: text,
+    runId: text.nullable(),
+    actionHash: hash,
+    actorId: text,
+    requiredScope: text,
+    approvedAt: time,
+    expiresAt: time,
+    singleUse: z.literal(true),
+    comment: text.nullable(),
+  })
+  .meta({ id: 'Approval' });
+
+const settlementSchema = z
+  .object({
+    how: z.enum(['resend', 'late_reply', 'reconciliation', 'person']),
+    applied: z.boolean(),
+    by: text.nullable(),
+    note: text.nullable(),
+    at: time,
+  })
+  .meta({ id: 'Settlement', description: 'How an unknown effect came to be known.' });
+
+const effectSchema = z
+  .object({
+    id: text,
+    status: z.enum(effectStatuses),
+    attempts: z.array(
+      z.object({
+        number: z.int(),
+        startedAt: time,
+        finishedAt: time.nullable(),
+        outcome: z.enum(attemptOutcomes).nullable(),
+        detail: text.nullable(),
+      }),
+    ),
+    receipt: z.unknown(),
+    settlement: settlementSchema.nullable(),
+  })
+  .meta({ id: 'Effect' });
+
+const executionSchema = z.object({
+  id: text,
+  status: z.enum(executionStatuses),
+  needsHuman: z.boolean(),
+  detail: text.nullable().describe('Why it did not succeed, or why it needs a person'),
+  result: z
+    .unknown()
+    .describe("The target's reply on success (a list, for one effect per resource), or the agent's report"),
+  approvedBy: z.array(text),
+  executedBy: text,
+  settledAt: time.nullable(),
+  settlement: settlementSchema.nullable(),
+  acceptance: z
+    .object({
+      status: z.enum(['pending', 'accepted', 'incorrect']),
+      by: text.nullable(),
+      note: text.nullable(),
+      at: time.nullable(),
+    })
+    .nullable(),
+});
+
+export const shortProposalSchema = z
+  .object({
+    id: text,
+    status: z.enum(proposalStatuses),
+    runId: text.nullable(),
+    ticket: text.nullable(),
+    reason: text.nullable(),
+    reviewUrl: text,
+    operation: text,
+    summary: text,
+    actionHash: hash,
+    executeOnApproval: z.boolean(),
+    runByAgent: z.boolean(),
+    decision: decisionSchema,
+    approvals: z.array(approvalSchema).describe('The approvals that count now, or that were consumed'),
+    createdAt: time,
+    notBefore: time.nullable(),
+    expiresAt: time,
+    predecessorId: text.nullable(),
+    editedBy: text.nullable().describe('The member whose edit of the predecessor made this proposal'),
+    ended: z
+      .object({
+        cause: z.enum(Object.keys(endings) as EndCause[]),
+        comment: text.nullable(),
+        by: text.nullable(),
+        successorId: text.nullable(),
+        successorDue: z.boolean().describe('True while the gate is still resolving a successor'),
+      })
+      .nullable(),
+    execution: executionSchema.nullable(),
+  })
+  .meta({ id: 'ShortProposal' });
+
+export const proposalSchema = z
+  .object({
+    ...shortProposalSchema.shape,
+    action: actionSchema.nullable().describe('Null once retention has purged it'),
+    evidence: evidenceSchema,
+    decision: decisionSchema.extend({ inputs: object.nullable() }),
+    execution: executionSchema.extend({ effects: z.array(effectSchema) }).nullable(),
+    permit: text.optional().describe('For an operation that the agent runs: given once, in the reply to execute'),
+    permittedArguments: object.optional().describe('Comes with `permit`: the approved arguments, secret ones included'),
+  })
+  .meta({ id: 'Proposal' });
+
+export type Evidence = z.output<typeof evidenceSchema>;
+export type Settlement = z.output<typeof settlementSchema>;
+export type PublicEffect = z.output<typeof effectSchema>;
+export type ShortProposal = z.output<typeof shortProposalSchema>;
+export type FullProposal = z.output<typeof proposalSchema>;

@@ -1,0 +1,118 @@
+import type { MemberRef } from '@/lib/access/standing';
+import { type Actor, recordEvent } from '@/lib/audit/record-event';
+import { digest } from '@/lib/base/canonical';
+import { after } from '@/lib/base/duration';
+import { GateError } from '@/lib/base/errors';
+import { newId } from '@/lib/base/ids';
+import type { JsonObject } from '@/lib/base/json';
+import { Prisma } from '@/lib/db/generated/client';
+import type { Tx } from '@/lib/db/transaction';
+import { lostAuthority, whyCannotApprove } from '../authority';
+import { endProposal } from '../end-proposal';
+import { lapseApprovals } from '../expire';
+import { type LoadedBody, loadBody, loadProposal } from '../load-proposal';
+import { refusalByStatus } from '../status';
+import { announceApproved } from './announce-approved';
+import { isConfirmed, typedConfirmation } from './confirmation';
+import {
+  type Remark,
+  type Shown,
+  type UnderReview,
+  deciding,
+  lockForMember,
+  requireOpenAsShown,
+} from './open-for-review';
+import { approvalWindow, approversOf, isQuorum } from './quorum';
+
+export type Consent = Shown & Remark & { typed?: string; passkey?: unknown };
+
+export type Approved = {
+  /** How many more members must approve. */
+  stillNeeded: number;
+  /** True if this member's approval already stood, as after a double click. */
+  repeat: boolean;
+};
+
+export function approve(ref: MemberRef, consent: Consent): Promise<Approved> {
+  return deciding(ref, 'approve', consent.proposalId, async (tx) =>
+    giveApproval(tx, await lockForMember(tx, ref, consent), consent),
+  );
+}
+
+/** Returns a refusal, instead of throwing it, when it has revoked the proposal. */
+export async function giveApproval(tx: Tx, review: UnderReview, consent: Consent): Promise<Approved | GateError> {
+  const { member, proposal } = review;
+  const { id: proposalId, actionHash, decision } = proposal;
+  const earlier = approversOf(proposal, tx.now);
+  const stillNeeded = Math.max(0, decision.approvalsRequired - earlier.length);
+  if (earlier.includes(member.id) && consent.actionHash === actionHash) return { stillNeeded, repeat: true };
+
+  requireOpenAsShown(tx, proposal, consent);
+  if (proposal.status !== 'pending') throw refusalByStatus(proposal, tx.now);
+  const ineligible = whyCannotApprove(member, proposal, tx.now);
+  if (ineligible) throw new GateError('forbidden', ineligible);
+
+  const body = await loadBody(tx, proposal);
+  const lost = body
+    ? lostAuthority(proposal, tx.now)
+    : ({ cause: 'action_mismatch', reason: 'The stored action was altered.' } as const);
+  if (lost) {
+    await endProposal(tx, proposal, { cause: lost.cause, comment: lost.reason });
+    return refusalByStatus(await loadProposal(tx, proposalId), tx.now);
+  }
+  const assertion = await requireConfirmation(tx, review, body!, consent);
+
+  await lapseApprovals(tx, proposal);
+  const window = isQuorum([...earlier, member.id], decision) ? approvalWindow(decision.thresholds, tx.now) : null;
+  const approvalId = newId('apr');
+  const remark = { comment: consent.comment || null, ticket: consent.ticket || null };
+  await tx.db.approval.createMany({
+    data: {
+      id: approvalId,
+      workspaceId: tx.workspace.id,
+      proposalId,
+      memberId: member.id,
+      actionHash,
+      status: 'live',
+      ...remark,
+      assertion: assertion ?? Prisma.DbNull,
+      approvedAt: tx.now,
+      expiresAt: window?.expiresAt ?? after(tx.now, decision.thresholds.quorumWithin),
+    },
+  });
+  const actor: Actor = { kind: 'member', id: member.id };
+  const how = {
+    confirm: decision.thresholds.confirm,
+    assertion: assertion && digest(assertion),
+    support: !!member.supportUntil,
+  };
+  recordEvent(tx, { type: 'approval.given', actor, proposalId, data: { approvalId, actionHash, ...remark, ...how } });
+
+  if (window) {
+    await tx.db.proposal.updateMany({
+      where: { id: proposalId, status: 'pending' },
+      data: { status: 'approved', ...window },
+    });
+    if (earlier.length > 0) {
+      await tx.db.approval.updateMany({ where: { proposalId, status: 'live' }, data: { expiresAt: window.expiresAt } });
+    }
+    announceApproved(tx, proposal, window, actor);
+  }
+  return { stillNeeded: stillNeeded - 1, repeat: false };
+}
+
+/** Returns the passkey assertion to keep with the approval, if the tier asks for one. */
+async function requireConfirmation(
+  tx: Tx,
+  { proposal }: UnderReview,
+  { action }: LoadedBody,
+  consent: Consent,
+): Promise<JsonObject | null> {
+  const { confirm } = proposal.decision.thresholds;
+  if (confirm === 'passkey') throw new GateError('confirmation_failed', 'This tier needs a passkey.');
+  const asked = typedConfirmation({ ...action, recipientCount: action.recipients.length });
+  if (confirm === 'typed' && !isConfirmed(consent.typed, asked)) {
+    throw new GateError('confirmation_failed', `Not approved. ${asked.label}.`);
+  }
+  return null;
+}

@@ -1,0 +1,64 @@
+import { allowsSomewhere } from '@/lib/access/grants';
+import { inGoodStanding } from '@/lib/access/standing';
+import type { Member } from '@/lib/db/generated/client';
+import type { Tx } from '@/lib/db/transaction';
+import { listOperations } from '@/lib/operations/load-operation';
+import { exceptionsFor } from '@/lib/policy/evaluate';
+import type { Policy, Tier } from '@/lib/policy/policy';
+import { loadPolicy } from '@/lib/policy/versions';
+
+/** Where an agent's operation could land in a tier that too few members can serve. Areas may narrow it further. */
+export async function approverWarnings(tx: Tx): Promise<string[]> {
+  const { policy } = await loadPolicy(tx);
+  const agents = await tx.db.agent.findMany({ where: { active: true }, orderBy: { name: 'asc' } });
+  const reviewers = (
+    await tx.db.member.findMany({ where: { role: { not: 'auditor' }, userId: { not: null } } })
+  ).filter((member) => inGoodStanding(member, tx.now));
+  const operations = await listOperations(tx);
+
+  const warnings = new Set<string>();
+  for (const { name, definition } of operations) {
+    const granted = reviewers.filter(({ grants }) => allowsSomewhere(grants, definition.scope));
+    const owners = agents
+      .filter(({ grants }) => allowsSomewhere(grants, definition.scope))
+      .map(({ ownerId }) => ownerId);
+    for (const tier of reachableTiers(policy, name, policy.defaults[definition.impact])) {
+      for (const ownerId of owners.length > 0 ? owners : [null]) {
+        const able = granted.filter((member) => canServe(member, tier, ownerId)).length;
+        if (able < tier.approvals) {
+          warnings.add(
+            `In tier ${tier.name}, ${name} needs ${tier.approvals} to approve and only ${able} could, so such proposals will be denied (no_eligible_approvers).`,
+          );
+        }
+        if (tier.acceptance && granted.every(({ id }) => id === ownerId)) {
+          warnings.add(
+            `In tier ${tier.name}, ${name} needs acceptance, and nobody but the agent's owner has its grant.`,
+          );
+        }
+      }
+    }
+  }
+  for (const { name, operation } of policy.exceptions) {
+    if (operations.every((known) => known.name !== operation)) {
+      warnings.add(`Exception ${name} is for ${operation}, which is not an active operation.`);
+    }
+  }
+  return [...warnings];
+}
+
+function canServe({ id, grants }: Member, { approverScope, independent }: Tier, ownerId: string | null): boolean {
+  return (!approverScope || allowsSomewhere(grants, approverScope)) && !(independent && id === ownerId);
+}
+
+/** The tiers that it can start in, those that a rule raises to, and those above a ceiling. */
+function reachableTiers(policy: Policy, operation: string, usual: string): Tier[] {
+  const starts = [usual, ...exceptionsFor(policy, operation).map(({ tier }) => tier)];
+  const reachable: Tier[] = [];
+  policy.tiers.forEach((tier, rank) => {
+    const below = reachable.at(-1) === policy.tiers[rank - 1] ? reachable.at(-1) : undefined;
+    const overflowed = below?.maxResources !== undefined || below?.maxCost !== undefined;
+    const raised = reachable.length > 0 && policy.rules.some((rule) => rule.tier === tier.name);
+    if (starts.includes(tier.name) || overflowed || raised) reachable.push(tier);
+  });
+  return reachable;
+}
