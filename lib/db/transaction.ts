@@ -37,6 +37,9 @@ export type AuthorityLock = 'none' | 'shared' | 'exclusive';
 /** The only reasons to look past a workspace. The directory role's grants cover these and nothing more. */
 export type WayAcross = 'sign-in' | 'key look-up' | 'workspace look-up' | 'signing keys' | 'due work';
 
+/** In place of an id: creates the workspace in the same transaction. It has no policy version until one is saved. */
+export type NewWorkspace = { id: string; slug: string; name: string };
+
 const LOCK_TRIES = 3;
 const TOPICS_PER_NOTICE = 100;
 
@@ -44,13 +47,13 @@ const openTransaction = singleton('transaction', () => new AsyncLocalStorage<{ o
 
 /** Runs `work` in one transaction. It may run again after a lock time-out, so it must make no network call. */
 export async function inWorkspace<T>(
-  workspaceId: string,
+  workspace: string | NewWorkspace,
   lock: AuthorityLock,
   work: (tx: Tx) => Promise<T>,
 ): Promise<T> {
   for (let tries = 1; ; tries++) {
     try {
-      return await transaction((db) => runSealed(db, workspaceId, lock, work));
+      return await transaction((db) => runSealed(db, workspace, lock, work));
     } catch (error) {
       if (!lostALock(error)) throw error;
       if (tries === LOCK_TRIES) {
@@ -63,10 +66,14 @@ export async function inWorkspace<T>(
 }
 
 /** Runs `work` as a real change would run, then rolls it back. */
-export async function rehearse<T>(workspaceId: string, lock: AuthorityLock, work: (tx: Tx) => Promise<T>): Promise<T> {
+export async function rehearse<T>(
+  workspace: string | NewWorkspace,
+  lock: AuthorityLock,
+  work: (tx: Tx) => Promise<T>,
+): Promise<T> {
   const rollback = new Error('Rehearsal');
   let result: T | undefined;
-  await inWorkspace(workspaceId, lock, async (tx) => {
+  await inWorkspace(workspace, lock, async (tx) => {
     result = await work(tx);
     throw rollback;
   }).catch((error: unknown) => {
@@ -119,7 +126,17 @@ async function assumeRole(db: Db, role: string): Promise<void> {
   await db.$executeRaw`SELECT set_config('role', ${role}, true)`;
 }
 
-async function runSealed<T>(db: Db, id: string, lock: AuthorityLock, work: (tx: Tx) => Promise<T>): Promise<T> {
+async function runSealed<T>(
+  db: Db,
+  workspace: string | NewWorkspace,
+  lock: AuthorityLock,
+  work: (tx: Tx) => Promise<T>,
+): Promise<T> {
+  if (typeof workspace !== 'string') {
+    await assumeRole(db, 'countersign_directory');
+    await db.workspace.createMany({ data: { ...workspace, policyVersion: 0 }, skipDuplicates: true });
+  }
+  const id = typeof workspace === 'string' ? workspace : workspace.id;
   const [entered] = await db.$queryRaw<{ now: Date; workspace: WorkspaceState | null }[]>`
     SELECT * FROM enter_workspace(${id}, ${lock})`;
   if (!entered?.workspace) throw new GateError('not_found', 'There is no such workspace.');

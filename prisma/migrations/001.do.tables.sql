@@ -175,6 +175,7 @@ CREATE TABLE "users" (
     "email" TEXT NOT NULL,
     "name" TEXT NOT NULL,
     "password_hash" TEXT,
+    "vouched" BOOLEAN NOT NULL DEFAULT false,
     "signed_out_at" TIMESTAMPTZ(3),
     "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
 
@@ -186,6 +187,7 @@ CREATE TABLE "access_links" (
     "kind" TEXT NOT NULL,
     "hash" TEXT NOT NULL,
     "member_id" TEXT,
+    "issued_by" TEXT,
     "expires_at" TIMESTAMPTZ(3) NOT NULL,
     "used_at" TIMESTAMPTZ(3),
     "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
