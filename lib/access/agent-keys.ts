@@ -4,11 +4,6 @@ import { hashToken } from '@/lib/base/keys';
 import type { AgentKey } from '@/lib/db/generated/client';
 import type { Tx } from '@/lib/db/transaction';
 
-/** The prefix lets a secret scanner recognise a leaked key. */
-export function newKeyValue(): string {
-  return `csk_${newToken()}`;
-}
-
 export function stillWorks({ revokedAt }: Pick<AgentKey, 'revokedAt'>, now: Date): boolean {
   return revokedAt === null || revokedAt > now;
 }
@@ -24,8 +19,15 @@ export async function addKey(
     data: [{ id, workspaceId: tx.workspace.id, agentId, name, hash: hashToken(value) }],
     skipDuplicates: true,
   });
-  if (count > 0) recordEvent(tx, { type: 'agent.key_created', actor, data: { agentId, keyId: id, name } });
+  if (count > 0) recordEvent(tx, { type: 'agent.key_added', actor, data: { agentId, keyId: id, name } });
   return count > 0;
+}
+
+/** Makes a key and returns its value. The prefix lets a secret scanner recognise one that has leaked. */
+export async function issueKey(tx: Tx, agentId: string, name: string, actor: Actor): Promise<string> {
+  const value = `csk_${newToken()}`;
+  await addKey(tx, { agentId, name, value }, actor);
+  return value;
 }
 
 export async function renameKey(tx: Tx, { id, agentId }: AgentKey, name: string, actor: Actor): Promise<void> {

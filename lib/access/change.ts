@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 /** One line of a plan. */
 export type Change = {
   name: string;
-  change: 'created' | 'updated' | 'deactivated' | 'reactivated' | 'revoked';
+  change: 'added' | 'changed' | 'deactivated' | 'reactivated' | 'revoked';
   fields?: string[];
 };
 
@@ -13,10 +13,10 @@ export function compareRow<Fields extends object>(
   row: (Record<keyof Fields, unknown> & { active: boolean }) | null,
   wanted: Fields,
 ): Change | null {
-  if (!row) return { name, change: 'created' };
+  if (!row) return { name, change: 'added' };
   const fields = Object.entries(wanted)
     .filter(([field, value]) => !isDeepStrictEqual(row[field as keyof Fields], value))
     .map(([field]) => field);
   if (!row.active) return { name, change: 'reactivated', fields };
-  return fields.length > 0 ? { name, change: 'updated', fields } : null;
+  return fields.length > 0 ? { name, change: 'changed', fields } : null;
 }

@@ -1,0 +1,51 @@
+import { stillWorks } from '@/lib/access/agent-keys';
+import type { MemberRef } from '@/lib/access/standing';
+import type { AgentLimits } from '@/lib/base/limits';
+import { readAsAdmin } from '../change-authority';
+
+export type ListedKey = {
+  id: string;
+  name: string;
+  state: 'working' | 'running_out' | 'revoked';
+  createdAt: Date;
+  lastUsedAt: Date | null;
+  revokedAt: Date | null;
+};
+
+export type ListedAgent = {
+  id: string;
+  name: string;
+  description: string | null;
+  owner: { email: string; name: string; active: boolean };
+  grants: string[];
+  limits: Partial<AgentLimits>;
+  state: 'active' | 'paused' | 'deactivated';
+  /** Newest first. */
+  keys: ListedKey[];
+};
+
+export function listAgents(member: MemberRef): Promise<ListedAgent[]> {
+  return readAsAdmin(member, async (tx) => {
+    const rows = await tx.db.agent.findMany({
+      include: { owner: { select: { email: true, name: true, active: true } }, keys: { orderBy: { id: 'desc' } } },
+      orderBy: { name: 'asc' },
+    });
+    return rows.map(({ id, name, description, owner, grants, limits, active, paused, keys }) => ({
+      id,
+      name,
+      description,
+      owner,
+      grants,
+      limits: limits as Partial<AgentLimits>,
+      state: !active ? 'deactivated' : paused ? 'paused' : 'active',
+      keys: keys.map((key) => ({
+        id: key.id,
+        name: key.name,
+        state: !stillWorks(key, tx.now) ? 'revoked' : key.revokedAt ? 'running_out' : 'working',
+        createdAt: key.createdAt,
+        lastUsedAt: key.lastUsedAt,
+        revokedAt: key.revokedAt,
+      })),
+    }));
+  });
+}

@@ -1,0 +1,11 @@
+import { deactivateAgent } from '@/lib/access/save-agent';
+import type { MemberRef } from '@/lib/access/standing';
+import { type Changed, changeAuthority } from '../change-authority';
+import { loadAgent } from './load-agent';
+
+export function removeAgent(member: MemberRef, agentId: string): Promise<Changed> {
+  return changeAuthority(member, async (tx, admin) => {
+    const agent = await loadAgent(tx, agentId);
+    if (agent.active) await deactivateAgent(tx, agent, admin);
+  });
+}

@@ -1,0 +1,91 @@
+import type { Change } from '@/lib/access/change';
+import { recordEvent, theOperator } from '@/lib/audit/record-event';
+import { GateError, isGateError } from '@/lib/base/errors';
+import { newId } from '@/lib/base/ids';
+import { type Tx, inWorkspace, rehearse } from '@/lib/db/transaction';
+import { selectOperations } from '@/lib/operations/load-operation';
+import { defaultPolicy } from '@/lib/policy/policy';
+import { approverWarnings } from '@/lib/proposals/review/approver-warnings';
+import { revokeAffected } from '@/lib/proposals/revoke-affected';
+import type { Affected } from './change-authority';
+import { describeWorkspace } from './export-workspace';
+import { findWorkspaceId } from './find-workspace';
+import { saveGeneral } from './save-general';
+import type { Notes } from './sections/section';
+import { type WorkspaceFile, parseWorkspaceFile, sections } from './workspace-file';
+
+export type ApplyOptions = { dryRun?: boolean | undefined; ifMatch?: string | undefined };
+
+export type SectionChange = Change & { section: string };
+
+export type Applied = Notes & {
+  changes: SectionChange[];
+  revoked: Affected['revoked'];
+  /** In a dry run: the open proposals that would stand. */
+  kept?: Affected['kept'];
+};
+
+/** Makes the workspace what the file says, creating it if need be: all of it, or on any mistake none. */
+export async function applyWorkspace(slug: string, input: unknown, options: ApplyOptions = {}): Promise<Applied> {
+  const file = parseWorkspaceFile(slug, input);
+  const id = await findWorkspaceId(slug);
+  if (!id && options.ifMatch !== undefined) throw changedSince();
+  for (const [key, section] of Object.entries(sections)) {
+    if (section.prepare && file[key] !== undefined) file[key] = await section.prepare(file[key]);
+  }
+
+  const run = options.dryRun ? rehearse : inWorkspace;
+  if (id) return run(id, 'exclusive', (tx) => applyFile(tx, file, options));
+  try {
+    return await run({ id: newId('wsp'), slug, name: file.name ?? slug }, 'exclusive', async (tx) => {
+      recordEvent(tx, { type: 'workspace.created', actor: theOperator, data: { slug, name: tx.workspace.name } });
+      const applied = await applyFile(tx, { ...file, policy: file.policy ?? defaultPolicy }, options);
+      return { ...applied, changes: [{ section: 'workspace', name: slug, change: 'added' }, ...applied.changes] };
+    });
+  } catch (error) {
+    // Another apply created it first, so this one is an update.
+    if (isGateError(error, 'not_found') && (await findWorkspaceId(slug))) return applyWorkspace(slug, input, options);
+    throw error;
+  }
+}
+
+async function applyFile(tx: Tx, file: WorkspaceFile, { dryRun, ifMatch }: ApplyOptions): Promise<Applied> {
+  if (ifMatch !== undefined) await requireUnchanged(tx, ifMatch);
+
+  const notes: Notes = { warnings: [], invitations: [] };
+  const general = await saveGeneral(tx, file, theOperator);
+  const changes: SectionChange[] = general ? [{ section: 'workspace', ...general }] : [];
+  for (const [key, section] of Object.entries(sections)) {
+    if (file[key] === undefined) continue;
+    for (const change of await section.apply(tx, file[key], notes)) changes.push({ section: key, ...change });
+  }
+
+  const { revoked, kept } = await revokeAffected(tx, theOperator);
+  const warnings = [...notes.warnings, ...(await strandedWarnings(tx)), ...(await approverWarnings(tx))];
+  // A rehearsal's links are rolled back with the rest.
+  return { changes, revoked, warnings, ...(dryRun ? { kept, invitations: [] } : { invitations: notes.invitations }) };
+}
+
+async function requireUnchanged(tx: Tx, ifMatch: string): Promise<void> {
+  const { etag } = await describeWorkspace(tx);
+  if (!ifMatch.split(',').some((tag) => [etag, '*'].includes(tag.trim()))) throw changedSince();
+}
+
+function changedSince(): GateError {
+  return new GateError('precondition_failed', 'The workspace is not the one that If-Match names. Export it again.');
+}
+
+/** What still stands, though something that it needs has been left out. */
+async function strandedWarnings(tx: Tx): Promise<string[]> {
+  const agents = await tx.db.agent.findMany({
+    where: { active: true, owner: { active: false } },
+    orderBy: { id: 'asc' },
+  });
+  const operations = (await selectOperations(tx)).filter(
+    ({ status, connection }) => status === 'active' && connection?.active === false,
+  );
+  return [
+    ...agents.map(({ name }) => `The agent ${name} cannot propose: its owner is no longer a member.`),
+    ...operations.map(({ name }) => `The operation ${name} cannot be proposed: its connection is deactivated.`),
+  ];
+}

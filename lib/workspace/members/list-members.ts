@@ -1,0 +1,33 @@
+import { type MemberRef, type Role, inGoodStanding } from '@/lib/access/standing';
+import { readAsAdmin } from '../change-authority';
+
+export type ListedMember = {
+  id: string;
+  email: string;
+  name: string;
+  role: Role;
+  grants: string[];
+  state: 'joined' | 'invited' | 'removed';
+  supportUntil: Date | null;
+  /** The names of the active agents that they own. */
+  agents: string[];
+};
+
+export function listMembers(member: MemberRef): Promise<ListedMember[]> {
+  return readAsAdmin(member, async (tx) => {
+    const rows = await tx.db.member.findMany({
+      include: { agents: { where: { active: true }, select: { name: true } } },
+      orderBy: [{ name: 'asc' }, { id: 'asc' }],
+    });
+    return rows.map((row) => ({
+      id: row.id,
+      email: row.email,
+      name: row.name,
+      role: row.role as Role,
+      grants: row.grants,
+      state: !inGoodStanding(row, tx.now) ? 'removed' : row.userId ? 'joined' : 'invited',
+      supportUntil: row.supportUntil,
+      agents: row.agents.map(({ name }) => name),
+    }));
+  });
+}

@@ -1,0 +1,14 @@
+import { deactivateMember } from '@/lib/access/save-member';
+import type { MemberRef } from '@/lib/access/standing';
+import { type Changed, changeAuthority } from '../change-authority';
+import { keepAnAdmin } from './keep-an-admin';
+import { loadMember } from './load-member';
+
+/** Ends a member's access. Their record stays, because decisions name it. */
+export function removeMember(member: MemberRef, memberId: string): Promise<Changed> {
+  return changeAuthority(member, async (tx, admin) => {
+    const leaving = await loadMember(tx, memberId);
+    if (leaving.active) await deactivateMember(tx, leaving, admin);
+    await keepAnAdmin(tx);
+  });
+}

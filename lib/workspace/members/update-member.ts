@@ -1,0 +1,25 @@
+import { memberSchema } from '@/lib/access/fields';
+import { saveMember } from '@/lib/access/save-member';
+import { type MemberRef, inGoodStanding } from '@/lib/access/standing';
+import { GateError } from '@/lib/base/errors';
+import { validate } from '@/lib/base/validate';
+import { type Changed, changeAuthority } from '../change-authority';
+import { keepAnAdmin } from './keep-an-admin';
+import { loadMember } from './load-member';
+import { requireSupportRole } from './support';
+
+const updateSchema = memberSchema.omit({ email: true });
+
+/** Changes a member's name, role and grants. A time limit stays as it was. */
+export function updateMember(member: MemberRef, memberId: string, input: unknown): Promise<Changed> {
+  return changeAuthority(member, async (tx, admin) => {
+    const fields = validate(updateSchema, input);
+    const { email, active, supportUntil } = await loadMember(tx, memberId);
+    if (!inGoodStanding({ active, supportUntil }, tx.now)) {
+      throw new GateError('conflict', `${email} is no longer a member. Invite them again.`);
+    }
+    if (supportUntil) requireSupportRole(fields.role);
+    await saveMember(tx, { ...fields, email, supportUntil }, admin);
+    await keepAnAdmin(tx);
+  });
+}
