@@ -1,0 +1,91 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Records } from './shop/records';
+import { type Desk, type Request, tasks } from './tasks';
+
+/** The first round fills the inbox quickly. Later ones top it up, and rest while enough is waiting. */
+const OPENING = { waiting: 8, everyMs: 1500 };
+const LATER = { waiting: 4, everyMs: 10_000 };
+
+export type AgentOptions = {
+  gateUrl: string;
+  key: string;
+  /** To choose work from. The agent has no credential for the shop, so it can change it only through the gate. */
+  records: Records;
+  say: (line: string) => void;
+  signal: AbortSignal;
+  /** Waits between steps. */
+  pause?: (ms: number) => Promise<unknown>;
+};
+
+/** A scripted stand-in for a support agent, which uses the same HTTP API as a real one. Returns once aborted. */
+export async function runAgent(options: AgentOptions): Promise<void> {
+  const { records, say, signal, pause = (ms) => sleep(ms, null, { signal }).catch(() => {}) } = options;
+  const desk = openDesk(records);
+  const runId = `support-${randomUUID().slice(0, 8)}`;
+  let pace = OPENING;
+  let step = 0;
+
+  while (!signal.aborted) {
+    try {
+      const { data } = await callGate<{ data: unknown[] }>(options, `?status=pending&limit=${pace.waiting}`);
+      if (data.length >= pace.waiting) {
+        pace = LATER;
+      } else {
+        desk.round = Math.floor(step / tasks.length);
+        if (desk.round > 0) pace = LATER;
+        const request = tasks[step++ % tasks.length]?.(desk);
+        if (request) say(await propose(options, request, `${runId}-${desk.round + 1}`));
+      }
+    } catch (error) {
+      if (!signal.aborted) say(`Refused: ${(error as Error).message}`);
+      pace = LATER;
+    }
+    await pause(pace.everyMs);
+  }
+}
+
+async function propose(options: AgentOptions, request: Request, runId: string): Promise<string> {
+  const body = { ...request, runId, executeOnApproval: true };
+  const { status, summary } = await callGate<{ status: string; summary: string }>(options, '', body);
+  const verdict = { pending: 'Waiting for you', denied: 'Denied' }[status] ?? 'Allowed by policy';
+  return `${verdict}: ${summary}`;
+}
+
+async function callGate<Reply>({ gateUrl, key, signal }: AgentOptions, query: string, body?: object): Promise<Reply> {
+  const reply = await fetch(`${gateUrl}/api/v1/proposals${query}`, {
+    method: body ? 'POST' : 'GET',
+    headers: { authorization: `Bearer ${key}`, 'content-type': 'application/json' },
+    body: JSON.stringify(body),
+    // A signal of its own, or every request would leave a listener on the long-lived one.
+    signal: AbortSignal.any([signal]),
+  });
+  const json = await reply.json();
+  if (!reply.ok) throw new Error(json.detail);
+  return json;
+}
+
+function openDesk(records: Records): Desk {
+  // One task for each customer, so that approving one proposal does not outdate another.
+  const served = new Set<string>();
+  return {
+    records,
+    round: 0,
+    order: (status, fits = () => true) => {
+      const order = Object.values(records.orders).find(
+        (one) =>
+          one.status === status &&
+          !one.version &&
+          !served.has(one.user_id) &&
+          fits(one.payment_history[0]?.amount ?? 0),
+      );
+      if (order) served.add(order.user_id);
+      return order;
+    },
+    customer: () => {
+      const customer = Object.entries(records.users).find(([id, user]) => !user.version && !served.has(id));
+      if (customer) served.add(customer[0]);
+      return customer;
+    },
+  };
+}

@@ -1,0 +1,63 @@
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
+import path from 'node:path';
+import { isInstalled, whenStale } from './stale.js';
+import { ROOT, run, step } from './step.js';
+
+const SHARED_INPUTS = ['lib', 'tsconfig.json', 'package.json', 'package-lock.json', 'scripts/commands/make.js'];
+
+/**
+ * What any code needs before it can run: the packages and Prisma's client.
+ * @type {() => Promise<void>}
+ */
+export async function install() {
+  const oldest = JSON.parse(readFileSync(path.join(ROOT, 'package.json'), 'utf8')).engines.node.replace('>=', '');
+  if (process.versions.node.localeCompare(oldest, 'en', { numeric: true }) < 0) {
+    throw new Error(`Countersign needs Node.js ${oldest} or later, and this is ${process.versions.node}.`);
+  }
+
+  if (!isInstalled(ROOT)) {
+    // No install script is needed, and Prisma's would download an engine. The other flags undo what an enclosing
+    // `npm install --global` or `npm pack --dry-run` passes down.
+    const flags = ['--ignore-scripts', '--include=dev', '--global=false', '--dry-run=false', '--no-audit', '--no-fund'];
+    await step('Install packages', () => run(['npm', 'ci', ...flags]));
+  }
+
+  const schemas = readdirSync(path.join(ROOT, 'prisma')).filter((name) => name.endsWith('.prisma'));
+  await whenStale(ROOT, [...schemas.map((name) => `prisma/${name}`), 'package-lock.json'], 'lib/db/generated', () =>
+    // Generating never runs the schema engine, but would download it unless pointed at some executable.
+    step('Generate the database client', () =>
+      run(['prisma', 'generate'], { env: { PRISMA_SCHEMA_ENGINE_BINARY: process.execPath } }),
+    ),
+  );
+}
+
+/** @type {() => Promise<void>} */
+export async function build() {
+  await whenStale(ROOT, ['cli', 'demo', ...SHARED_INPUTS], 'dist', () => step('Bundle the command line', bundle));
+
+  const configuration = readdirSync(ROOT).filter((name) =>
+    /^(next\.config|postcss\.config|proxy|instrumentation)\./.test(name),
+  );
+  await whenStale(ROOT, ['app', 'components', 'public', ...configuration, ...SHARED_INPUTS], '.next', () =>
+    // Turbopack's output holds symbolic links, which `npm pack` drops.
+    step('Build the console', () => run(['next', 'build', '--webpack'], { env: { NODE_ENV: 'production' } })),
+  );
+}
+
+/** @type {() => Promise<void>} */
+async function bundle() {
+  const esbuild = await import('esbuild');
+  rmSync(path.join(ROOT, 'dist'), { recursive: true, force: true });
+  await esbuild.build({
+    absWorkingDir: ROOT,
+    entryPoints: ['cli/main.ts'],
+    outdir: 'dist',
+    bundle: true,
+    packages: 'external',
+    // Each command loads only its own code.
+    splitting: true,
+    platform: 'node',
+    format: 'esm',
+    target: 'node20',
+  });
+}

@@ -1,0 +1,75 @@
+import { execFileSync, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { chownSync, existsSync, mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs';
+import net from 'node:net';
+import os from 'node:os';
+import path from 'node:path';
+import { findProgram } from './find-program.js';
+import { run, step } from './step.js';
+
+/** Debian, Red Hat, Homebrew and Postgres.app keep the server's programs off PATH, in a folder for each version. */
+const HOMES = [
+  '/usr/lib/postgresql',
+  '/usr',
+  '/opt/homebrew/opt',
+  '/usr/local/opt',
+  '/Applications/Postgres.app/Contents/Versions',
+];
+
+/**
+ * The address of a PostgreSQL for tests: TEST_DATABASE_URL, or else a new cluster that is removed when this process
+ * exits. Null if this machine has no PostgreSQL.
+ * @type {() => Promise<string | null>}
+ */
+export async function providePostgres() {
+  if (process.env.TEST_DATABASE_URL) return process.env.TEST_DATABASE_URL;
+  const folders = HOMES.filter(existsSync).flatMap((home) => readdirSync(home).map((name) => `${home}/${name}/bin`));
+  const initdb = findProgram(['initdb'], folders.reverse());
+  if (!initdb) return null;
+  return step('Start a throw-away PostgreSQL', () => startCluster(path.dirname(realpathSync(initdb))));
+}
+
+/** @type {(programs: string) => Promise<string>} */
+async function startCluster(programs) {
+  const folder = mkdtempSync(path.join(os.tmpdir(), 'countersign-postgres-'));
+  const options = { cwd: folder, ...unprivileged() };
+  if (options.uid) chownSync(folder, options.uid, options.gid);
+  const control = [path.join(programs, 'pg_ctl'), '--pgdata=data'];
+  process.on('exit', () => {
+    spawnSync(control[0], [control[1], '--mode=immediate', 'stop'], options);
+    rmSync(folder, { recursive: true, force: true });
+  });
+
+  const port = await freePort();
+  const settings = [`port=${port}`, 'listen_addresses=127.0.0.1', 'unix_socket_directories=', 'max_connections=300'];
+  const layout = [
+    '--pgdata=data',
+    '--username=postgres',
+    '--auth=trust',
+    '--encoding=UTF8',
+    '--no-locale',
+    '--no-sync',
+  ];
+  await run([path.join(programs, 'initdb'), ...layout], options);
+  await run([...control, '--log=log', '--wait', ...settings.flatMap((one) => ['-o', `-c ${one}`]), 'start'], options);
+  return `postgres://postgres@127.0.0.1:${port}/postgres`;
+}
+
+/**
+ * PostgreSQL refuses to run as root.
+ * @type {() => {uid?: number, gid?: number}}
+ */
+function unprivileged() {
+  if (process.getuid?.() !== 0) return {};
+  const [uid, gid] = ['-u', '-g'].map((flag) => Number(execFileSync('id', [flag, 'nobody'], { encoding: 'utf8' })));
+  return { uid, gid };
+}
+
+/** @type {() => Promise<number>} */
+export async function freePort() {
+  const server = net.createServer();
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const { port } = server.address();
+  await once(server.close(), 'close');
+  return port;
+}

@@ -1,0 +1,89 @@
+// `npm test`, or `npm test -- unit types` for some of the checks.
+import { availableParallelism } from 'node:os';
+import { provideChromium } from './chromium.js';
+import { build, install } from './make.js';
+import { providePostgres } from './postgres.js';
+import { schedule } from './schedule.js';
+import { main, run, say, step } from './step.js';
+
+const NO_POSTGRES = `
+${'!'.repeat(100)}
+!! PostgreSQL was not found, so the integration suite runs only on the embedded database and NO RACE IS TESTED.
+!! Install PostgreSQL 15 or later, or set TEST_DATABASE_URL.
+${'!'.repeat(100)}
+`;
+
+const vitest = (project) => ['vitest', 'run', '--project', project];
+
+// The first three fill the time of the build, and the rest go longest first. Types wait for those that Next generates.
+const CHECKS = [
+  { name: 'format', title: 'Formatting', command: ['prettier', '--check', '--cache', '.'] },
+  { name: 'lint', title: 'Lint', command: ['eslint', '--max-warnings=0', '.'] },
+  { name: 'unit', title: 'Unit tests', command: vitest('unit') },
+  { name: 'browser', title: 'Browser tests', command: ['playwright', 'test'], after: 'build' },
+  { name: 'postgres', title: 'Integration tests on PostgreSQL', command: vitest('postgres'), after: 'build' },
+  {
+    name: 'embedded',
+    title: 'Integration tests on the embedded database',
+    command: vitest('embedded'),
+    after: 'build',
+  },
+  { name: 'types', title: 'Types', command: ['tsc', '--noEmit'], after: 'build' },
+];
+
+await main(async () => {
+  let checks = chosen(process.argv.slice(2));
+  await install();
+  const env = checks.some(({ after, name }) => after && name !== 'types') ? await provide() : null;
+  const lacksPostgres = env && !env.TEST_DATABASE_URL;
+  if (lacksPostgres) {
+    if (process.env.CI) throw new Error(`${NO_POSTGRES}Under CI that is a failure.`);
+    say(NO_POSTGRES);
+    checks = checks.filter(({ name }) => name !== 'postgres');
+  }
+
+  const jobs = checks.map(({ name, title, command, after }) => ({
+    name,
+    after,
+    work: () => showing(step(title, () => run(command, { env }))),
+  }));
+  if (jobs.some(({ after }) => after)) jobs.unshift({ name: 'build', work: () => showing(build()) });
+  // Each suite starts workers of its own where there are cores for them.
+  const failed = await schedule(jobs, Math.min(2, availableParallelism()));
+
+  if (lacksPostgres) say(NO_POSTGRES);
+  if (failed.length > 0) throw new Error(`Did not pass: ${failed.join(', ')}`);
+  console.log(`Passed: ${checks.map(({ name }) => name).join(', ')}`);
+});
+
+/** @type {(names: string[]) => typeof CHECKS} */
+function chosen(names) {
+  const known = CHECKS.map(({ name }) => name);
+  const unknown = names.find((name) => !known.includes(name));
+  if (unknown) throw new Error(`There is no check called "${unknown}". Choose from: ${known.join(', ')}`);
+  return CHECKS.filter(({ name }) => names.length === 0 || names.includes(name));
+}
+
+/** @type {() => Promise<Record<string, string | undefined>>} */
+async function provide() {
+  return {
+    TEST_DATABASE_URL: (await providePostgres()) ?? undefined,
+    CHROMIUM_PATH: await provideChromium(),
+    // A developer's own database is no place for tests.
+    DATABASE_URL: undefined,
+  };
+}
+
+/**
+ * Prints a check's output in one piece once it ends, so that two at a time stay readable.
+ * @type {(work: Promise<string | void>) => Promise<void>}
+ */
+async function showing(work) {
+  try {
+    const output = await work;
+    if (output?.trim()) console.log(output.trimEnd());
+  } catch (error) {
+    console.log(error.message);
+    throw error;
+  }
+}
