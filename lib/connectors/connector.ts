@@ -32,7 +32,8 @@ export type Sending = {
 };
 
 export type Looking = {
-  signal: AbortSignal;
+  /** How long the whole look-up may still take. One call also has the connection's own time-out. */
+  msLeft: () => number;
   /** Counts bytes as they arrive, and throws once there are too many. */
   received: (bytes: number) => void;
   /** Where the page after this one is, if the operation says so itself. */

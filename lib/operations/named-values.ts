@@ -1,8 +1,9 @@
-import type { Json } from '@/lib/base/json';
-import { ExpressionError } from '@/lib/expressions/errors';
+import { type GateError, isGateError } from '@/lib/base/errors';
+import type { Json, JsonObject } from '@/lib/base/json';
 import type { Scope } from '@/lib/expressions/evaluate';
 import { render } from '@/lib/expressions/template';
 import type { OperationDefinition } from './definition';
+import { inField } from './unresolvable';
 
 export type NamedValue = { name: string; value: Json };
 
@@ -15,16 +16,21 @@ export function namedValues({ values = [] }: OperationDefinition): NamedValue[] 
 export function computeValues(
   definition: OperationDefinition,
   scope: Scope,
-): { values: Record<string, Json>; failure: ExpressionError | null } {
-  const values: Record<string, Json> = {};
-  let failure: ExpressionError | null = null;
+): { values: JsonObject; failure: GateError | null } {
+  const values: JsonObject = {};
+  let failure: GateError | null = null;
   for (const { name, value } of namedValues(definition)) {
     try {
-      values[name] = render(value, { ...scope, values }) ?? null;
+      values[name] = inField(`values.${name}`, () => render(value, { ...scope, values })) ?? null;
     } catch (error) {
-      if (!(error instanceof ExpressionError)) throw error;
-      failure ??= new ExpressionError(`values.${name}: ${error.message}`);
+      if (!isGateError(error)) throw error;
+      failure ??= error;
     }
   }
   return { values, failure };
+}
+
+/** Whether any template in here may read the variable. It errs towards yes. */
+export function mentions(templates: unknown, variable: string): boolean {
+  return JSON.stringify(templates ?? null).includes(variable);
 }

@@ -1,0 +1,32 @@
+import { isGateError } from '@/lib/base/errors';
+import { TargetError } from './connector';
+
+const causes: Record<string, string> = {
+  ECONNREFUSED: 'The target refused the connection',
+  ECONNRESET: 'The target dropped the connection',
+  EPIPE: 'The target dropped the connection',
+  ENOTFOUND: "The target's host name was not found",
+  EAI_AGAIN: "The target's host name could not be looked up",
+};
+
+/** Why a call failed, in the gate's words. A library's message may quote the target, so it is never used. */
+export function describeFailure(error: unknown, signal: AbortSignal): string {
+  if (error instanceof TargetError) return error.message;
+  if (isGateError(error, 'too_large')) return "The target's reply was too large";
+  if (signal.aborted) return 'The target did not answer in time';
+  const { code, cause } = (error ?? {}) as { code?: unknown; cause?: unknown };
+  if (typeof code === 'string' && /CERT|TLS|SSL|SIGNATURE/.test(code)) return 'No trusted TLS connection could be made';
+  return causes[String(code)] ?? (cause ? describeFailure(cause, signal) : 'The exchange with the target failed');
+}
+
+/** For a look-up: whatever went wrong, as an error that an agent may read. */
+export function asTargetError(error: unknown, signal: AbortSignal): Error {
+  if (error instanceof TargetError || isGateError(error)) return error;
+  return new TargetError(describeFailure(error, signal), error instanceof Error ? error.message : null);
+}
+
+export const TOO_LATE = 'The time to send had passed';
+
+export function requireInTime(sendBy: number): void {
+  if (performance.now() > sendBy) throw new TargetError(TOO_LATE);
+}
