@@ -1,10 +1,9 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { once } from 'node:events';
 import { chownSync, existsSync, mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs';
-import net from 'node:net';
 import os from 'node:os';
 import path from 'node:path';
 import { findProgram } from './find-program.js';
+import { freePort } from './free-port.js';
 import { run, step } from './step.js';
 
 /** Debian, Red Hat, Homebrew and Postgres.app keep the server's programs off PATH, in a folder for each version. */
@@ -63,13 +62,4 @@ function unprivileged() {
   if (process.getuid?.() !== 0) return {};
   const [uid, gid] = ['-u', '-g'].map((flag) => Number(execFileSync('id', [flag, 'nobody'], { encoding: 'utf8' })));
   return { uid, gid };
-}
-
-/** @type {() => Promise<number>} */
-export async function freePort() {
-  const server = net.createServer();
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
 }
