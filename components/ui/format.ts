@@ -18,3 +18,8 @@ export function formatSpan(ms: number): string {
   if (m) return s && m < 10 ? `${m}m ${s}s` : `${m}m`;
   return `${s}s`;
 }
+
+/** For a line that stands for text which is shown whole elsewhere. It never splits a character. */
+export function shorten(text: string, most: number): string {
+  return text.length <= most ? text : `${text.slice(0, most).replace(/[\uD800-\uDBFF]$/, '')}…`;
+}

@@ -62,7 +62,9 @@ test('no override or isolate survives, and no visible character is lost, whateve
   const visible = (text) => text.replace(/\p{Default_Ignorable_Code_Point}/gu, '');
   fc.assert(
     fc.property(fc.string({ unit }), (text) => {
-      const kept = inspectText(text).flatMap((piece) => (piece.kind === 'hidden' ? [] : piece.text)).join('');
+      const kept = inspectText(text)
+        .flatMap((piece) => (piece.kind === 'hidden' ? [] : piece.text))
+        .join('');
       expect(kept).not.toMatch(overrides);
       expect(visible(kept)).toBe(visible(text));
     }),

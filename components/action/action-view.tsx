@@ -1,0 +1,143 @@
+'use client';
+
+import { Check } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Badge } from '@/components/ui/badge';
+import { Section } from '@/components/ui/card';
+import { CodeBlock } from '@/components/ui/code-block';
+import { Disclosure } from '@/components/ui/disclosure';
+import { Fact, Facts } from '@/components/ui/facts';
+import { Notice } from '@/components/ui/notice';
+import { Untrusted } from '@/components/ui/untrusted';
+import { Value } from '@/components/ui/value';
+import type { Action, SummaryPart } from '@/lib/action/action';
+import type { Decision } from '@/lib/policy/decision';
+import { Figures } from './figures';
+import { MailMessages } from './mail-messages';
+import { Recipients } from './recipients';
+import { Requests } from './requests';
+import { Resources } from './resources';
+import { Sentence, isShortened } from './sentence';
+import { TextWarning } from './text-warning';
+
+type Props = {
+  action: Action;
+  summaryParts: SummaryPart[];
+  decision: Pick<Decision, 'thresholds'>;
+  actionHash?: string;
+  /** `h2` where the page has a heading of its own. */
+  heading?: 'h1' | 'h2';
+  /** Shown under the figures: what the page knows beyond the action. */
+  children?: ReactNode;
+};
+
+const MOST_LISTED_ARGUMENTS = 20;
+
+/** An action exactly as it is hashed and sent, most important facts first. It needs no proposal. */
+export function ActionView({ action, summaryParts, decision, actionHash, heading = 'h1', children }: Props): ReactNode {
+  return (
+    <div className="min-w-0 space-y-8">
+      <div className="space-y-4">
+        <Sentence parts={summaryParts} heading={heading} />
+        <Figures action={action} thresholds={decision.thresholds} />
+        <TextWarning subject="This action" value={action} />
+        {children}
+      </div>
+      <Target action={action} wholeSentence={isShortened(summaryParts)} />
+      <Recipients recipients={action.recipients} />
+      <MailMessages effects={action.effects} />
+      <Resources resources={action.resources} />
+      <Section title="Arguments">
+        <Arguments values={action.arguments} />
+        <Disclosure lazy summary="Exact requests">
+          <Requests effects={action.effects} />
+        </Disclosure>
+        {actionHash && (
+          <Disclosure summary="Digest">
+            <p className="text-muted">
+              An approval holds for this digest alone. Any change to the action gives another.
+            </p>
+            <CodeBlock label="actionHash" code={actionHash} />
+          </Disclosure>
+        )}
+      </Section>
+    </div>
+  );
+}
+
+function Target({ action, wholeSentence }: { action: Action; wholeSentence: boolean }): ReactNode {
+  const runByAgent = action.effects.some(({ kind }) => kind === 'agent');
+  return (
+    <Section title="What happens">
+      <Facts>
+        {wholeSentence && (
+          <Fact label="In full">
+            <Value value={action.summary} />
+          </Fact>
+        )}
+        <Fact label="Target">
+          {runByAgent ? (
+            'The agent runs this itself, with a single-use permit'
+          ) : (
+            <span className="font-medium">{action.connection}</span>
+          )}
+        </Fact>
+        {action.area !== null && (
+          <Fact label="Area">
+            <Value value={action.area} />
+          </Fact>
+        )}
+        <Fact label="Operation">
+          <span className="flex flex-wrap items-center gap-x-2 gap-y-1">
+            <code className="text-[13px] wrap-anywhere">{action.operation.name}</code>
+            {action.labels.map((label) => (
+              <Badge key={label}>{label}</Badge>
+            ))}
+          </span>
+        </Fact>
+        {action.afterwards && (
+          <Fact label="Afterwards">
+            <Value value={action.afterwards} />
+          </Fact>
+        )}
+        {action.details.map(({ label, value }, index) => (
+          <Fact key={index} label={<Untrusted text={label} />}>
+            <Value value={value} />
+          </Fact>
+        ))}
+        {action.conditions.length > 0 && (
+          <Fact label="Checked">
+            <ul className="space-y-1">
+              {action.conditions.map((says, index) => (
+                <li key={index} className="flex gap-1.5">
+                  <Check className="mt-0.5 text-ok" />
+                  <Value value={says} />
+                </li>
+              ))}
+            </ul>
+          </Fact>
+        )}
+      </Facts>
+      {!action.lookedUp && (
+        <Notice>The gate looked nothing up for this action, so its facts rest on the agent’s arguments.</Notice>
+      )}
+    </Section>
+  );
+}
+
+function Arguments({ values }: { values: Action['arguments'] }): ReactNode {
+  const entries = Object.entries(values);
+  if (entries.length === 0) return <p className="text-muted">This action has no arguments.</p>;
+  if (entries.length > MOST_LISTED_ARGUMENTS || entries.some(([name]) => name.length > 100)) {
+    return <CodeBlock label="Arguments" code={JSON.stringify(values, null, 2)} />;
+  }
+  return (
+    <Facts>
+      {entries.map(([name, value]) => (
+        <Fact key={name} label={<Untrusted text={name} className="font-mono text-[13px]" />}>
+          <Value value={value} />
+        </Fact>
+      ))}
+    </Facts>
+  );
+}

@@ -1,0 +1,99 @@
+import { clsx } from 'clsx';
+import type { ReactNode } from 'react';
+import { Amount } from '@/components/ui/amount';
+import { formatCount } from '@/components/ui/format';
+import type { Action, Impact, Resource } from '@/lib/action/action';
+import { money } from '@/lib/base/money';
+import type { Decision } from '@/lib/policy/decision';
+import { impactLooks } from './impact';
+
+/** The headline: how many, how much, whether it can be undone, and who outside hears of it. */
+export function Figures({ action, thresholds }: { action: Action; thresholds: Decision['thresholds'] }): ReactNode {
+  const { resourceCount, cost, recipients } = action;
+  const ceiling = cost && thresholds.maxCost?.[cost.currency];
+  const countCeiling = typeof thresholds.maxResources === 'number' && `ceiling ${formatCount(thresholds.maxResources)}`;
+  return (
+    <FigureRow>
+      <Figure
+        label={resourceCount === 1 ? 'Resource' : 'Resources'}
+        note={[...totals(action.resources), countCeiling].filter(Boolean).join(' · ')}
+      >
+        <data value={resourceCount}>{formatCount(resourceCount)}</data>
+      </Figure>
+      {cost && (
+        <Figure
+          label="Cost"
+          note={
+            typeof ceiling === 'number' ? (
+              <>
+                of a <Amount value={money(ceiling, cost.currency)} /> ceiling
+              </>
+            ) : (
+              'No ceiling in this tier'
+            )
+          }
+        >
+          <Amount value={cost} />
+        </Figure>
+      )}
+      {recipients.length > 0 && (
+        <Figure label={recipients.length === 1 ? 'Outside recipient' : 'Outside recipients'} note="Listed below">
+          <data value={recipients.length}>{formatCount(recipients.length)}</data>
+        </Figure>
+      )}
+      <ImpactFigure impact={action.impact} />
+    </FigureRow>
+  );
+}
+
+export function FigureRow({ children }: { children: ReactNode }): ReactNode {
+  return <dl className="flex flex-wrap gap-px overflow-hidden rounded-xl border bg-line shadow-card">{children}</dl>;
+}
+
+type FigureProps = { label: string; note?: ReactNode; danger?: boolean; children: ReactNode };
+
+export function Figure({ label, note, danger, children }: FigureProps): ReactNode {
+  return (
+    <div
+      className={clsx(
+        'max-w-full flex-auto px-4 py-3 sm:px-5 sm:py-4',
+        danger ? 'bg-danger-soft text-danger' : 'bg-surface',
+      )}
+    >
+      <dt className={clsx('text-xs font-medium', !danger && 'text-muted')}>{label}</dt>
+      <dd className="mt-0.5 text-[1.75rem]/9 font-semibold tracking-tight sm:text-[2rem]/10 [&_data]:whitespace-normal">
+        {children}
+      </dd>
+      {note && <dd className={clsx('text-xs', !danger && 'text-muted')}>{note}</dd>}
+    </div>
+  );
+}
+
+export function ImpactFigure({ impact, note }: { impact: Impact; note?: string }): ReactNode {
+  const { name, means, Icon } = impactLooks[impact];
+  return (
+    <Figure label="Impact" note={note ?? means} danger={impact === 'irreversible'}>
+      <span className="flex items-center gap-2">
+        <Icon className="size-6" />
+        {name}
+      </span>
+    </Figure>
+  );
+}
+
+export type ResourceChange = 'create' | 'change' | 'delete';
+
+/** Null when the operation does not say what becomes of the resource. */
+export function changeOf({ before, after }: Resource): ResourceChange | null {
+  if (before === null) return after === null ? null : 'create';
+  if (after === null) return 'delete';
+  return JSON.stringify(before) === JSON.stringify(after) ? null : 'change';
+}
+
+function totals(resources: Resource[]): string[] {
+  const changes = resources.map(changeOf);
+  return (['create', 'change', 'delete'] as const).flatMap((kind) => {
+    const count = changes.filter((change) => change === kind).length;
+    return count > 0 ? `${formatCount(count)} to ${kind}` : [];
+  });
+}
