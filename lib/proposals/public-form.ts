@@ -184,7 +184,6 @@ export const proposalSchema = z
     decision: decisionSchema.extend({ inputs: object.nullable() }),
     execution: executionSchema.extend({ effects: z.array(effectSchema) }).nullable(),
     permit: text.optional().describe('For an operation that the agent runs: given once, in the reply to execute'),
-    permittedArguments: object.optional().describe('Comes with `permit`: the approved arguments, secret ones included'),
   })
   .meta({ id: 'Proposal' });
 

@@ -66,7 +66,7 @@ export function counts({ status, expiresAt }: Timed, now: Date): boolean {
 
 const explanations: Record<ProposalStatus, string> = {
   pending: 'This proposal is still waiting for approval. Wait for it with ?wait=60.',
-  approved: 'This proposal already has the approvals it needs.',
+  approved: 'This proposal already has the approvals it needs, and has not been executed yet.',
   consumed: 'This proposal has already been executed. Read its execution; do not propose it again to retry.',
   denied: 'This proposal was denied and cannot run.',
   rejected: 'This proposal was rejected and cannot run.',

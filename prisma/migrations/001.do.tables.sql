@@ -139,6 +139,7 @@ CREATE TABLE "attempts" (
     "finished_at" TIMESTAMPTZ(3),
     "outcome" TEXT,
     "detail" TEXT,
+    "retry_at" TIMESTAMPTZ(3),
     "marker" TEXT,
     "reply" TEXT,
 

@@ -1,7 +1,7 @@
 import type { Action, SummaryPart } from '@/lib/action/action';
 import { type EncodedAction, encodeAction } from '@/lib/action/encode-action';
 import { digest } from '@/lib/base/canonical';
-import { GateError } from '@/lib/base/errors';
+import { GateError, isGateError } from '@/lib/base/errors';
 import type { JsonObject } from '@/lib/base/json';
 import { decrypt } from '@/lib/base/keys';
 import type { LoadedOperation } from '@/lib/operations/load-operation';
@@ -49,6 +49,14 @@ export async function resolveDraft(
     context: context === null ? null : JSON.stringify(context),
     secrets: prepared.secrets,
   };
+}
+
+/** Holds a refusal back for the transaction that follows, where something that takes precedence may have happened. */
+export function draftOrRefusal(...what: Parameters<typeof resolveDraft>): Promise<Draft | GateError> {
+  return resolveDraft(...what).catch((error: unknown) => {
+    if (isGateError(error)) return error;
+    throw error;
+  });
 }
 
 export function looksUp({ definition }: LoadedOperation): boolean {

@@ -14,7 +14,15 @@ import { readFull, whereOpen } from '../read-proposals';
 import { recordingRefusals } from '../refusals';
 import { lockAgent, lockBudget } from '../usage';
 import { createProposal } from './create-proposal';
-import { type Draft, argumentsHash, isRunByAgent, looksUp, requireExpectedVersions, resolveDraft } from './draft';
+import {
+  type Draft,
+  argumentsHash,
+  draftOrRefusal,
+  isRunByAgent,
+  looksUp,
+  requireExpectedVersions,
+  resolveDraft,
+} from './draft';
 import { findByKey, findSame, lockSameness, refuseIfRejected, refuseIfUnknown, requestHash } from './repeats';
 import type { ProposalRequest } from './request';
 import { supersede } from './supersede';
@@ -55,20 +63,12 @@ export async function propose(caller: Caller, request: ProposalRequest, key: str
         return store(tx, submission, admitted, resolved.outcome);
       });
       if ('proposal' in step) return step;
-      resolved = { fingerprint: step.operation.fingerprint, outcome: await draftOrRefusal(step, caller) };
+      resolved = {
+        fingerprint: step.operation.fingerprint,
+        outcome: await draftOrRefusal(step.operation, step.prepared, caller),
+      };
     }
     throw new GateError('unavailable', 'The operation kept changing while it was resolved. Try again.');
-  });
-}
-
-/** A refusal waits for the second transaction, where the request may turn out to be a repeat after all. */
-export function draftOrRefusal(
-  { operation, prepared }: Omit<Admitted, 'agent'>,
-  agent: AgentRef,
-): Promise<Draft | GateError> {
-  return resolveDraft(operation, prepared, agent).catch((error: unknown) => {
-    if (isGateError(error)) return error;
-    throw error;
   });
 }
 

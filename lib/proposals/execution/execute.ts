@@ -1,0 +1,143 @@
+import type { AgentRef } from '@/lib/access/standing';
+import { type Actor, theGate } from '@/lib/audit/record-event';
+import { currentSigner } from '@/lib/audit/signing-keys';
+import { canonicalJson } from '@/lib/base/canonical';
+import { after } from '@/lib/base/duration';
+import { GateError, isGateError } from '@/lib/base/errors';
+import { type Tx, inWorkspace } from '@/lib/db/transaction';
+import { enqueue } from '@/lib/jobs/queue';
+import { type LoadedOperation, loadOperation } from '@/lib/operations/load-operation';
+import type { PreparedArguments } from '@/lib/operations/prepare-arguments';
+import { lostAuthority, whyPaused } from '../authority';
+import { endProposal } from '../end-proposal';
+import { type Draft, draftOrRefusal, looksUp, storedArguments } from '../intake/draft';
+import { regenerate } from '../intake/regenerate';
+import { argumentsIfValid, refuseIfUnknown } from '../intake/repeats';
+import { executeApprovedJob } from '../jobs';
+import { type LoadedBody, type LoadedProposal, loadBody, loadProposal, lockProposal } from '../load-proposal';
+import { recordingRefusals } from '../refusals';
+import { approversOf, isQuorum } from '../review/quorum';
+import { refusalByStatus, statusAt } from '../status';
+import { lockBudget } from '../usage';
+import { type Consumed, consume } from './consume';
+import { signPermit } from './permit';
+
+/** What the agent believes it is executing. */
+export type Belief = { actionHash: string; arguments?: unknown };
+
+type Request = { workspaceId: string; proposalId: string; actor: Actor; belief: Belief | null };
+type Executable = {
+  proposal: LoadedProposal;
+  body: LoadedBody;
+  operation: LoadedOperation;
+  prepared: PreparedArguments;
+};
+
+const RETRY_MS = 3000;
+
+/** An agent executes its approved proposal. If the agent runs the operation itself, this is its one permit. */
+export async function execute(
+  { workspaceId, agentId }: AgentRef,
+  proposalId: string,
+  belief: Belief,
+): Promise<{ permit?: string }> {
+  const actor: Actor = { kind: 'agent', id: agentId };
+  const consumed = await recordingRefusals({ workspaceId, actor, what: 'execute', proposalId }, () =>
+    checkAndConsume({ workspaceId, proposalId, actor, belief }),
+  );
+  return consumed.permit ? { permit: await signPermit(await currentSigner(), consumed.permit) } : {};
+}
+
+/** The gate executes for an agent that asked it to. What may pass, it tries again for as long as the approval lasts. */
+export async function executeApproved(workspaceId: string, proposalId: string): Promise<void> {
+  try {
+    await checkAndConsume({ workspaceId, proposalId, actor: theGate, belief: null });
+  } catch (error) {
+    if (!isGateError(error)) throw error;
+    if (!isGateError(error, 'target_unavailable', 'unavailable', 'paused', 'outcome_unknown', 'too_early')) return;
+    await inWorkspace(workspaceId, 'none', async (tx) =>
+      enqueue(tx, executeApprovedJob, { proposalId }, after(tx.now, RETRY_MS)),
+    );
+  }
+}
+
+/** Returns a refusal that has revoked the proposal, and throws one that has changed nothing. */
+async function checkAndConsume(request: Request): Promise<Consumed | GateError> {
+  const { workspaceId } = request;
+  const first = await inWorkspace(workspaceId, 'shared', async (tx) => {
+    const executable = await admit(tx, request);
+    if (isGateError(executable) || looksUp(executable.operation)) return executable;
+    // With no look-up, resolving needs no network, and one transaction will do.
+    const { operation, prepared, proposal } = executable;
+    const draft = await draftOrRefusal(operation, prepared, proposal);
+    return isUnchanged(proposal, draft) ? consume(tx, executable, request.actor) : executable;
+  });
+  if (isGateError(first) || !('proposal' in first)) return first;
+
+  const draft = await draftOrRefusal(first.operation, first.prepared, first.proposal);
+  const unchanged = isUnchanged(first.proposal, draft);
+  return inWorkspace(workspaceId, 'shared', async (tx) => {
+    if (!unchanged) await lockBudget(tx, first.proposal.agentId, first.proposal.operationName);
+    const executable = await admit(tx, request);
+    if (isGateError(executable)) return executable;
+    if (unchanged) return consume(tx, executable, request.actor);
+    if (!isGateError(draft, 'target_unavailable', 'unavailable'))
+      return regenerate(tx, executable.proposal, executable.body, draft);
+    throw new GateError('target_unavailable', `${draft.message} The approval is still usable.`, {
+      proposalId: request.proposalId,
+    });
+  });
+}
+
+function isUnchanged({ actionHash }: LoadedProposal, draft: Draft | GateError): boolean {
+  return !isGateError(draft) && draft.actionHash === actionHash;
+}
+
+/** Every check that needs no look-up, under the proposal's lock. */
+async function admit(tx: Tx, { proposalId, actor, belief }: Request): Promise<Executable | GateError> {
+  const proposal = await lockProposal(tx, proposalId, actor.id ?? undefined);
+  const status = statusAt(proposal, tx.now);
+  const paused = whyPaused(tx.workspace, proposal.agent);
+  if (paused && (status === 'approved' || status === 'pending')) {
+    throw new GateError('paused', `${paused} Nothing is executed until it is resumed.`, { proposalId });
+  }
+  if (status !== 'approved') throw refusalByStatus(proposal, tx.now);
+
+  const lost = lostAuthority(proposal, tx.now);
+  if (lost) {
+    await endProposal(tx, proposal, { cause: lost.cause, comment: lost.reason });
+    return refusalByStatus(await loadProposal(tx, proposalId), tx.now);
+  }
+
+  const body = await loadBody(tx, proposal);
+  const operation = (await loadOperation(tx, { id: proposal.operationId, version: proposal.operationVersion }))!;
+  const mismatch = findMismatch(proposal, body, operation, belief, tx.now);
+  if (mismatch) {
+    await endProposal(tx, proposal, { cause: 'action_mismatch', comment: mismatch });
+    return new GateError('action_mismatch', `${mismatch} The approval is revoked; propose again.`, { proposalId });
+  }
+
+  const earlyMs = proposal.notBefore!.getTime() - tx.now.getTime();
+  if (earlyMs > 0) {
+    const detail = `This proposal is in its delay until ${proposal.notBefore!.toISOString()}. Wait for it with ?wait=60.`;
+    throw new GateError('too_early', detail, { proposalId, retryAfterSeconds: Math.ceil(earlyMs / 1000) });
+  }
+  await refuseIfUnknown(tx, proposal.agentId, proposal.argumentsHash);
+  return { proposal, body: body!, operation, prepared: await storedArguments(body!) };
+}
+
+function findMismatch(
+  proposal: LoadedProposal,
+  body: LoadedBody | null,
+  operation: LoadedOperation,
+  belief: Belief | null,
+  now: Date,
+): string | null {
+  if (!body) return 'The stored action is not the one that was hashed.';
+  if (!isQuorum(approversOf(proposal, now), proposal.decision)) return 'The approvals are not for the stored action.';
+  if (!belief) return null;
+  if (belief.actionHash !== proposal.actionHash) return 'The agent named another actionHash than the one approved.';
+  if (belief.arguments === undefined) return null;
+  const same = canonicalJson(argumentsIfValid(operation, belief.arguments)) === canonicalJson(body.action.arguments);
+  return same ? null : 'The agent gave other arguments than the ones approved.';
+}

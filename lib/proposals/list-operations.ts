@@ -1,0 +1,38 @@
+import { allowsSomewhere } from '@/lib/access/grants';
+import type { AgentRef } from '@/lib/access/standing';
+import type { Impact } from '@/lib/action/action';
+import type { JsonObject } from '@/lib/base/json';
+import { inWorkspace } from '@/lib/db/transaction';
+import { titleOf } from '@/lib/operations/definition';
+import { listOperations } from '@/lib/operations/load-operation';
+import { isRunByAgent } from './intake/draft';
+
+export type OfferedOperation = {
+  name: string;
+  title: string;
+  description: string;
+  impact: Impact;
+  input: JsonObject;
+  runByAgent: boolean;
+  requireTicket: boolean;
+};
+
+/** The operations that this agent may propose, in at least one area. */
+export function listOfferedOperations({ workspaceId, agentId }: AgentRef): Promise<OfferedOperation[]> {
+  return inWorkspace(workspaceId, 'none', async (tx) => {
+    const { grants } = await tx.db.agent.findUniqueOrThrow({ where: { id: agentId } });
+    const granted = (await listOperations(tx)).filter(({ definition }) => allowsSomewhere(grants, definition.scope));
+    return granted.map((operation) => {
+      const { name, description = '', impact, input, requireTicket = false } = operation.definition;
+      return {
+        name,
+        title: titleOf(operation.definition),
+        description,
+        impact,
+        input,
+        runByAgent: isRunByAgent(operation),
+        requireTicket,
+      };
+    });
+  });
+}
