@@ -1,0 +1,45 @@
+// Each command is imported only when it is run, so that one which needs no database or console loads neither.
+import { Command } from 'commander';
+import { version } from '@/package.json';
+
+const program = new Command('countersign').description('A self-hosted approval gate for AI agents').version(version);
+
+program
+  .command('start')
+  .description('migrate, serve the console and the API, and run the worker')
+  .option('--no-worker', 'leave the worker out')
+  .action(async (options: { worker: boolean }) => (await import('./start')).run(options));
+
+program
+  .command('demo')
+  .description('start a gate with a sample shop and a scripted agent, in a data folder of its own')
+  .action(async () => (await import('./demo')).run());
+
+program
+  .command('worker')
+  .description('run the worker alone')
+  .action(async () => (await import('./worker')).run());
+
+program
+  .command('migrate')
+  .description('apply migrations and exit')
+  .action(async () => (await import('./migrate')).run());
+
+program
+  .command('apply <file>')
+  .description('apply a workspace file to a running gate')
+  .option('--dry-run', 'show what would change, and change nothing')
+  .action(async (file: string, options: { dryRun?: boolean }) => (await import('./apply')).run(file, options));
+
+program
+  .command('export <slug>')
+  .description("print a running gate's workspace file, less its secrets")
+  .action(async (slug: string) => (await import('./export')).run(slug));
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  const { message, code } = error as NodeJS.ErrnoException;
+  console.error(`countersign: ${message || code}`);
+  process.exit(1);
+}

@@ -1,0 +1,52 @@
+import { once } from 'node:events';
+import { type RequestListener, createServer } from 'node:http';
+import { getRequestListener } from '@hono/node-server';
+import { firstAdminLink } from '@/lib/access/first-admin';
+import { createApi, isApiPath } from '@/lib/api/app';
+import { settings } from '@/lib/base/settings';
+import { openGate } from '@/lib/worker/open-gate';
+import { startWorker } from '@/lib/worker/start-worker';
+import { openConsole } from './console';
+import { stopOnSignal } from './signals';
+
+export type RunningGate = { url: string; stop: () => Promise<void> };
+
+/** Longer than the usual proxy's, so that the proxy is the one to close an idle connection. */
+const KEEP_ALIVE_MS = 75_000;
+
+/** One process: the API, the console and the worker. */
+export async function startGate({ worker = true, console: withConsole = true } = {}): Promise<RunningGate> {
+  const { host, port, url } = settings();
+  const gate = await openGate();
+  try {
+    const serveApi = getRequestListener(createApi().fetch, { overrideGlobalObjects: false });
+    const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS });
+    const pages = withConsole ? await openConsole(server) : null;
+    const route: RequestListener = (request, response) =>
+      void (pages && !isApiPath(request.url ?? '') ? pages.serve(request, response) : serveApi(request, response));
+    await once(server.on('request', route).listen({ port, host, backlog: 4096 }), 'listening');
+
+    const stopWorker = worker ? startWorker() : null;
+    const stop = async (): Promise<void> => {
+      server.close();
+      await stopWorker?.();
+      // What is left are waits and live updates, whose clients come back by themselves.
+      server.closeAllConnections();
+      await pages?.close();
+      await gate.close();
+    };
+    return { url, stop };
+  } catch (error) {
+    await gate.close();
+    if ((error as NodeJS.ErrnoException).code !== 'EADDRINUSE') throw error;
+    throw new Error(`Port ${port} is in use. Stop what is using it, or set PORT to another.`);
+  }
+}
+
+export async function run(options: { worker: boolean }): Promise<void> {
+  const { url, stop } = await startGate(options);
+  stopOnSignal(stop);
+  console.log(`Countersign is running at ${url}`);
+  const link = await firstAdminLink();
+  if (link) console.log(`\nCreate the first admin with this link, which works once:\n\n  ${link}\n`);
+}

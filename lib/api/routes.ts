@@ -1,0 +1,70 @@
+import { OpenAPIHono, type RouteConfig } from '@hono/zod-openapi';
+import type { MiddlewareHandler } from 'hono';
+import type { z } from 'zod';
+import { type AuthenticatedAgent, authenticateAgent } from '@/lib/access/authenticate-agent';
+import { type ErrorCode, GateError, errorStatuses, fieldsError } from '@/lib/base/errors';
+import { sameToken } from '@/lib/base/keys';
+import { settings } from '@/lib/base/settings';
+import { fieldErrors } from '@/lib/base/validate';
+import { problemSchema } from './problem';
+
+/** `agent` is set by `agentOnly`. */
+export type ApiEnv = { Variables: { agent: AuthenticatedAgent } };
+
+/** A group of routes. Each is defined once in zod, which gives its validation, its types and its OpenAPI entry. */
+export function newRoutes(): OpenAPIHono<ApiEnv> {
+  return new OpenAPIHono<ApiEnv>({
+    defaultHook: (result) => {
+      if (!result.success) throw fieldsError('invalid_request', fieldErrors(result.error));
+    },
+  });
+}
+
+const bearer = (header: string | undefined): string | undefined => /^Bearer +(\S.*)$/i.exec(header ?? '')?.[1];
+
+export const agentOnly: MiddlewareHandler<ApiEnv> = async (context, next) => {
+  const key = bearer(context.req.header('authorization'));
+  const agent = key && (await authenticateAgent(key));
+  if (!agent) throw new GateError('unauthenticated', "Send an active agent's key as Authorization: Bearer KEY.");
+  context.set('agent', agent);
+  await next();
+};
+
+export const operatorOnly: MiddlewareHandler<ApiEnv> = async (context, next) => {
+  const { operatorToken } = settings();
+  if (!operatorToken)
+    throw new GateError('not_found', 'The operator routes are off. Set COUNTERSIGN_OPERATOR_TOKEN to use them.');
+  if (!sameToken(bearer(context.req.header('authorization')) ?? '', operatorToken)) {
+    throw new GateError('unauthenticated', 'Send the operator token as Authorization: Bearer TOKEN.');
+  }
+  await next();
+};
+
+export const agentSecurity = [{ agentKey: [] }];
+export const operatorSecurity = [{ operatorToken: [] }];
+
+type JsonContent<Schema> = { description: string; content: { 'application/json': { schema: Schema } } };
+
+export function json<Schema extends z.ZodType>(schema: Schema, description: string): JsonContent<Schema> {
+  return { description, content: { 'application/json': { schema } } };
+}
+
+export function jsonBody<Schema extends z.ZodType>(
+  schema: Schema,
+  description: string,
+): JsonContent<Schema> & { required: true } {
+  return { ...json(schema, description), required: true };
+}
+
+/** A route's refusals, grouped by status. Typed as empty, because a handler throws them instead of returning them. */
+export function problems(...codes: ErrorCode[]): Record<never, never> {
+  const responses: RouteConfig['responses'] = {};
+  for (const status of new Set(codes.map((code) => errorStatuses[code]))) {
+    const description = codes.filter((code) => errorStatuses[code] === status).map((code) => `\`${code}\``);
+    responses[status] = {
+      description: description.join(', '),
+      content: { 'application/problem+json': { schema: problemSchema } },
+    };
+  }
+  return responses;
+}

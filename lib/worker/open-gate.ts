@@ -1,0 +1,21 @@
+import { currentSigner } from '@/lib/audit/signing-keys';
+import { migrate } from '@/lib/db/migrate';
+import { openDatabase } from '@/lib/db/open-database';
+import { openQueue } from '@/lib/jobs/queue';
+
+export type OpenGate = { migrations: string[]; close: () => Promise<void> };
+
+/** Opens and migrates the database and the queue: all that a use case needs. */
+export async function openGate(): Promise<OpenGate> {
+  const database = await openDatabase();
+  try {
+    const migrations = await migrate(database.pool);
+    // Decrypting the signing key also stops a gate that has the wrong COUNTERSIGN_SECRET before it serves anything.
+    await currentSigner();
+    const closeQueue = await openQueue();
+    return { migrations, close: () => closeQueue().then(database.close) };
+  } catch (error) {
+    await database.close();
+    throw error;
+  }
+}

@@ -1,0 +1,51 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { log } from '@/lib/base/log';
+import { clearSpentThrottles } from '@/lib/db/throttle';
+import { type Routine, type Tasks, handle } from '@/lib/jobs/tasks';
+import { type Dispatcher, createDispatcher } from '@/lib/proposals/execution/dispatcher';
+import { executeApproved } from '@/lib/proposals/execution/execute';
+import { expireDue } from '@/lib/proposals/expire';
+import { resolveSuccessor } from '@/lib/proposals/intake/resolve-successor';
+import { advanceExecutionJob, executeApprovedJob, resolveSuccessorJob } from '@/lib/proposals/jobs';
+import { workJobs } from './work-jobs';
+
+function allTasks(dispatcher: Dispatcher): Tasks[] {
+  const proposalTasks: Tasks = {
+    handlers: [
+      handle(executeApprovedJob, (workspaceId, { proposalId }) => executeApproved(workspaceId, proposalId)),
+      handle(resolveSuccessorJob, (workspaceId, { proposalId }) => resolveSuccessor(workspaceId, proposalId)),
+      handle(advanceExecutionJob, async (workspaceId, { proposalId }) => dispatcher.start(workspaceId, proposalId)),
+    ],
+    routines: [
+      { name: 'due executions', everyMs: 500, run: dispatcher.startDue },
+      { name: 'expiry', everyMs: 1000, run: expireDue },
+      { name: 'throttles', everyMs: 600_000, run: clearSpentThrottles },
+    ],
+  };
+  return [proposalTasks];
+}
+
+/** Works the queue and the timers. Returns the way to stop, which lets whatever is in flight be recorded first. */
+export function startWorker(): () => Promise<void> {
+  const dispatcher = createDispatcher();
+  const tasks = allTasks(dispatcher);
+  const stopping = new AbortController();
+  const loops = [
+    workJobs(
+      tasks.flatMap(({ handlers }) => handlers),
+      stopping.signal,
+    ),
+    ...tasks.flatMap(({ routines }) => routines).map((routine) => repeat(routine, stopping.signal)),
+  ];
+  return async () => {
+    stopping.abort();
+    await Promise.all([...loops, dispatcher.drain()]);
+  };
+}
+
+async function repeat({ name, everyMs, run }: Routine, signal: AbortSignal): Promise<void> {
+  while (!signal.aborted) {
+    await run().catch((error: unknown) => log.error({ err: error, routine: name }, 'A routine failed'));
+    await sleep(everyMs, undefined, { signal }).catch(() => {});
+  }
+}
