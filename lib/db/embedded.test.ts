@@ -8,10 +8,10 @@ import { keepUp, openEmbedded } from './embedded';
 
 const dataDir = fs.mkdtempSync(path.join(os.tmpdir(), 'embedded-'));
 const notices = [];
-let database, pool, connectionsAtOpen;
+let database, pool, connectionsAtOpen, onFullDisk;
 
-// One life story serves every test, since each start takes seconds: a first start that was cut short, then a process
-// that commits and is killed, then this one.
+// One life story serves every test, since each start takes seconds: a first start that was cut short, a process that
+// commits and is killed, one whose disk fills up, and then this one.
 beforeAll(async () => {
   fs.mkdirSync(path.join(dataDir, 'database.new'));
   fs.writeFileSync(path.join(dataDir, 'database.new', 'PG_VERSION'), '19');
@@ -22,6 +22,18 @@ beforeAll(async () => {
     await pool.query("BEGIN; INSERT INTO notes VALUES ('never committed')");`);
   writer.kill('SIGKILL');
   await once(writer, 'exit');
+
+  onFullDisk = await startScript(`
+    import fs from 'node:fs';
+    import { openEmbedded } from '@/lib/db/embedded';
+    import { log } from '@/lib/base/log';
+    log.level = 'silent';
+    const { pool } = await openEmbedded(${JSON.stringify(dataDir)});
+    fs.fsyncSync = () => { throw Object.assign(new Error(), { code: 'ENOSPC' }); };
+    await pool.query('CREATE TABLE doomed ()').catch(() => {});`).then(
+    (child) => once(child.kill('SIGKILL') && child, 'exit').then(() => 'The script carried on'),
+    (error) => error.message,
+  );
 
   database = await openEmbedded(dataDir);
   pool = database.pool;
@@ -53,6 +65,10 @@ test('a commit syncs the write-ahead log to disk', async () => {
   await pool.query('INSERT INTO synced VALUES (1)');
   spy.mockRestore();
   expect(synced).toContain(fs.statSync(path.join(dataDir, 'database', 'pg_wal', segment)).ino);
+});
+
+test('a commit that cannot be synced ends the process', () => {
+  expect(onFullDisk).toBe('The script exited with 1');
 });
 
 test('a second opening of the folder is refused', async () => {

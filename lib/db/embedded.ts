@@ -51,7 +51,7 @@ export async function keepUp(pool: pg.Pool): Promise<void> {
 
 async function startEngine(folder: string): Promise<PGlite> {
   if (!fs.existsSync(folder)) await initialise(folder);
-  return PGlite.create(folder, { startParams: START_PARAMS, extensions: { realFsync } });
+  return PGlite.create(folder, { startParams: START_PARAMS, extensions: { durability } });
 }
 
 /** Builds the folder beside its place and renames it: a half-made one would never open. */
@@ -74,9 +74,9 @@ type NodeFileSystem = {
   tryFSOperation: (operation: () => void) => void;
 };
 
-/** Emscripten's file system has no fsync. This reaches into PGlite, so its version is pinned and a test watches. */
-const realFsync: Extension = {
-  name: 'real-fsync',
+/** Emscripten's file system has no fsync. This reaches into PGlite, so its version is pinned and tests watch. */
+const durability: Extension = {
+  name: 'durability',
   setup: async (_engine, options) => {
     const install = ({ NODEFS }: { NODEFS: NodeFileSystem }): void => {
       NODEFS.stream_ops.fsync = ({ nfd }) => {
@@ -84,6 +84,12 @@ const realFsync: Extension = {
         return 0;
       };
     };
-    return { emscriptenOpts: { ...options, preRun: [...options.preRun, install] } };
+    return { emscriptenOpts: { ...options, preRun: [...options.preRun, install], onAbort: stopAfterPanic } };
   },
 };
+
+/** PGlite would carry on and acknowledge commits that recovery may not find. Only a restart replays the log. */
+function stopAfterPanic(): void {
+  log.fatal('The embedded database failed, most likely on a full or faulty disk. Mend that and start again.');
+  process.exit(1);
+}
