@@ -1,9 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 
+export const changeKinds = ['added', 'changed', 'deactivated', 'reactivated', 'revoked'] as const;
+
 /** One line of a plan. */
 export type Change = {
   name: string;
-  change: 'added' | 'changed' | 'deactivated' | 'reactivated' | 'revoked';
+  change: (typeof changeKinds)[number];
   fields?: string[];
 };
 
