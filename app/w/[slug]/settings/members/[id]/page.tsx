@@ -1,0 +1,83 @@
+import type { Metadata } from 'next';
+import { notFound } from 'next/navigation';
+import type { ReactNode } from 'react';
+import { currentMember } from '@/app/_server/viewer';
+import { ActionRow } from '@/components/settings/action-row';
+import { ChangeForm } from '@/components/settings/change-form';
+import { MemberFields } from '@/components/settings/member-fields';
+import { MemberState } from '@/components/settings/state-badges';
+import { Card, Section } from '@/components/ui/card';
+import { SubmitButton } from '@/components/ui/form';
+import { MemberName } from '@/components/ui/member-name';
+import { PageHeader } from '@/components/ui/page-header';
+import { listScopes } from '@/lib/workspace/list-scopes';
+import { type ListedMember, listMembers } from '@/lib/workspace/members/list-members';
+import { issueMemberLinkAction, removeMemberAction, updateMemberAction } from '../actions';
+import { InvitationForm } from '../invitation-form';
+
+export const metadata: Metadata = { title: 'Member' };
+
+type Props = { params: Promise<{ slug: string; id: string }> };
+
+export default async function MemberPage({ params }: Props): Promise<ReactNode> {
+  const { slug, id } = await params;
+  const viewer = await currentMember(slug, ['admin']);
+  const member = (await listMembers(viewer)).find((listed) => listed.id === id) ?? notFound();
+  const scopes = await listScopes(viewer);
+  const support = member.supportUntil !== null;
+  return (
+    <div className="max-w-2xl space-y-8">
+      <PageHeader
+        back={{ href: `/w/${slug}/settings/members`, label: 'Members' }}
+        title={<MemberName member={member} />}
+        description={
+          <>
+            <span className="mr-2">{member.email}</span> <MemberState member={member} />
+          </>
+        }
+      />
+      {member.state === 'removed' ? (
+        <InvitationForm former={member} support={support} scopes={scopes} />
+      ) : (
+        <>
+          <Card>
+            <ChangeForm action={updateMemberAction} hidden={{ memberId: id }}>
+              <MemberFields member={member} support={support} scopes={scopes} />
+              <SubmitButton>Save</SubmitButton>
+            </ChangeForm>
+          </Card>
+          <Access member={member} />
+        </>
+      )}
+    </div>
+  );
+}
+
+function Access({ member }: { member: ListedMember }): ReactNode {
+  const hidden = { memberId: member.id };
+  return (
+    <Section title="Access">
+      <Card flush className="divide-y">
+        {member.state === 'invited' ? (
+          <ActionRow action={issueMemberLinkAction} hidden={hidden} title="Invitation" button="Create a new link">
+            They have not joined yet. A new link replaces the last one, and works for 7 days.
+          </ActionRow>
+        ) : (
+          <ActionRow action={issueMemberLinkAction} hidden={hidden} title="Password" button="Create a reset link">
+            The link works for 24 hours. Using it signs them out everywhere.
+          </ActionRow>
+        )}
+        <ActionRow
+          action={removeMemberAction}
+          hidden={hidden}
+          title={member.supportUntil ? 'End support early' : 'Remove from this workspace'}
+          button={member.supportUntil ? 'End support' : 'Remove member'}
+        >
+          Their unused approvals stop counting at once. Their past decisions stay on record.
+          {member.agents.length > 0 &&
+            ` Agents that they own stop until they have a new owner: ${member.agents.join(', ')}.`}
+        </ActionRow>
+      </Card>
+    </Section>
+  );
+}

@@ -1,0 +1,11 @@
+import type { Report } from '@/components/settings/change-report';
+import type { Affected } from '@/lib/workspace/change-authority';
+
+/** What a settings action returns to a `ChangeForm`. */
+export function report(
+  { revoked }: Affected,
+  message: string,
+  more: Pick<Report, 'secret' | 'goTo'> = {},
+): { data: Report } {
+  return { data: { message, revoked, ...more } };
+}

@@ -1,0 +1,27 @@
+import type { ReactNode } from 'react';
+import { SubmitButton } from '@/components/ui/form';
+import type { FormAction } from '@/components/ui/form-state';
+import { ChangeForm } from './change-form';
+import type { Report } from './change-report';
+
+type Props = {
+  action: FormAction<Report>;
+  hidden: Record<string, string>;
+  title: string;
+  button: string;
+  /** What pressing the button will do. */
+  children: ReactNode;
+};
+
+/** One button beside its consequences. Rows stack in a flush card. */
+export function ActionRow({ action, hidden, title, button, children }: Props): ReactNode {
+  return (
+    <ChangeForm action={action} hidden={hidden} className="flex flex-wrap items-center gap-x-6 gap-y-3 p-4">
+      <div className="min-w-0 flex-1 basis-64">
+        <p className="font-medium">{title}</p>
+        <p className="mt-0.5 text-muted">{children}</p>
+      </div>
+      <SubmitButton variant="secondary">{button}</SubmitButton>
+    </ChangeForm>
+  );
+}

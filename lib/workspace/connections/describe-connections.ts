@@ -1,0 +1,19 @@
+import type { MemberRef } from '@/lib/access/standing';
+import { type ConnectionSummary, listConnections } from '@/lib/operations/load-connections';
+import { selectOperations } from '@/lib/operations/load-operation';
+import { readAsAdmin } from '../change-authority';
+
+export type DescribedConnection = ConnectionSummary & { operations: string[] };
+
+/** Each connection, less its secrets, with the active operations that use it. */
+export function describeConnections(member: MemberRef): Promise<DescribedConnection[]> {
+  return readAsAdmin(member, async (tx) => {
+    const operations = (await selectOperations(tx)).filter(({ status }) => status === 'active');
+    return (await listConnections(tx)).map((connection) => ({
+      ...connection,
+      operations: operations
+        .filter(({ definition }) => definition.connection === connection.name)
+        .map(({ name }) => name),
+    }));
+  });
+}

@@ -1,0 +1,16 @@
+import type { MemberRef } from '@/lib/access/standing';
+import { GateError } from '@/lib/base/errors';
+import { loadPolicy, savePolicy } from '@/lib/policy/versions';
+import { type Changed, changeAuthority } from '../change-authority';
+import { type PresetName, presetOf, presets } from './presets';
+
+const notes: Record<PresetName, string> = { solo: 'The "Just me" preset', team: 'The "Team" preset' };
+
+export function choosePreset(member: MemberRef, name: PresetName): Promise<Changed> {
+  return changeAuthority(member, async (tx, admin) => {
+    if (!presetOf((await loadPolicy(tx)).policy)) {
+      throw new GateError('conflict', 'This workspace has a policy of its own, which a preset would overwrite.');
+    }
+    await savePolicy(tx, presets[name], admin, notes[name]);
+  });
+}

@@ -1,0 +1,32 @@
+import type { MemberRef } from '@/lib/access/standing';
+import { loadPolicy } from '@/lib/policy/versions';
+import { readAsAdmin } from '../change-authority';
+import { sampleOperation } from './create-first-agent';
+import { type PresetName, presetOf } from './presets';
+
+export type Progress = {
+  preset: PresetName | null;
+  /** The agent that was made for the sample operation. */
+  agent: { id: string; name: string } | null;
+  /** That agent's latest. */
+  proposal: { id: string; summary: string } | null;
+};
+
+/** How far the first run has come. It is read from the workspace, so nothing records it. */
+export function loadProgress(member: MemberRef): Promise<Progress> {
+  return readAsAdmin(member, async (tx) => {
+    const agent = await tx.db.agent.findFirst({
+      where: { active: true, grants: { has: sampleOperation.scope } },
+      select: { id: true, name: true },
+      orderBy: { id: 'desc' },
+    });
+    const proposal =
+      agent &&
+      (await tx.db.proposal.findFirst({
+        where: { agentId: agent.id },
+        select: { id: true, summary: true },
+        orderBy: { id: 'desc' },
+      }));
+    return { preset: presetOf((await loadPolicy(tx)).policy), agent, proposal };
+  });
+}

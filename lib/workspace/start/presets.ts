@@ -1,0 +1,18 @@
+import { digest } from '@/lib/base/canonical';
+import { type Policy, defaultPolicy, policySchema } from '@/lib/policy/policy';
+
+export const presetNames = ['solo', 'team'] as const;
+export type PresetName = (typeof presetNames)[number];
+
+export const presets: Record<PresetName, Policy> = {
+  // With nobody to give a second opinion, typing and a moment to take it back stand in for one.
+  solo: policySchema.parse({
+    tiers: defaultPolicy.tiers.map((tier) => (tier.approvals > 1 ? { ...tier, approvals: 1, delay: '30s' } : tier)),
+  }),
+  team: defaultPolicy,
+};
+
+/** Null for a policy that someone has written. */
+export function presetOf(policy: Policy): PresetName | null {
+  return presetNames.find((name) => digest(presets[name]) === digest(policy)) ?? null;
+}
