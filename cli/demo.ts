@@ -7,6 +7,7 @@ import { settings } from '@/lib/base/settings';
 import { applyWorkspace } from '@/lib/workspace/apply-workspace';
 import { isolateDemo } from './demo-settings';
 import { type DemoWorkspace, demoWorkspace } from './demo-workspace';
+import { stopOnSignal } from './signals';
 import { startGate } from './start';
 
 /** `countersign demo`: a gate, the sample shop and a scripted agent, until Ctrl-C. */
@@ -37,9 +38,13 @@ export async function run(): Promise<void> {
     save();
   }
 
-  // `on`, not `once`: under npm, one Ctrl-C arrives twice.
   const stopping = new AbortController();
-  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => stopping.abort());
+  stopOnSignal(async () => {
+    stopping.abort();
+    await gate.stop();
+    await shop.stop();
+    console.log('\nThe demo has stopped.');
+  });
   console.log(welcome(gate.url, shop.url, workspace, demo));
   await runAgent({
     gateUrl: `http://127.0.0.1:${port}`,
@@ -48,10 +53,6 @@ export async function run(): Promise<void> {
     say: (line) => console.log(`  ${line}`),
     signal: stopping.signal,
   });
-
-  await gate.stop();
-  await shop.stop();
-  console.log('\nThe demo has stopped.');
 }
 
 function welcome(gateUrl: string, shopUrl: string, { members }: DemoWorkspace, { secrets }: SavedDemo): string {
