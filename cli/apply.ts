@@ -9,7 +9,7 @@ import { parseWorkspaceText } from './workspace-text';
 /** `countersign apply FILE [--dry-run]` */
 export async function run(fileName: string, options: GateOptions & { dryRun?: boolean } = {}): Promise<void> {
   const { file, refusal } = parseWorkspaceText(fileName, await readText(fileName), process.env);
-  if (typeof file.slug !== 'string' || !/\w/.test(file.slug)) {
+  if (typeof file.slug !== 'string' || /^\.*$/.test(file.slug)) {
     throw refusal([{ path: 'slug', message: 'Name the workspace, like "slug: acme"' }]);
   }
 

@@ -19,6 +19,7 @@ const read = (text: string, env = {}) => parseWorkspaceText('acme.yaml', text, e
 
 test.each([
   ['CRLF', clean.replaceAll('\n', '\r\n')],
+  ['CR', clean.replaceAll('\n', '\r')],
   ['a byte order mark', `\uFEFF${clean}`],
   ['comments', `# Acme\n${clean.replace('slug: acme', 'slug: acme # its address')}# The end`],
   ['a document marker', `---\n${clean}`],
@@ -42,6 +43,9 @@ test.each([
   ['an unknown tag', 'slug: acme\nname: !env NAME', /^acme.yaml:2: .*!env/],
   ['a number too large for JSON', 'slug: acme\nid: 12345678901234567890', /^acme.yaml:2: .*exactly/],
   ['not a number', 'slug: acme\nlimit: .nan', /^acme.yaml:2: .*exactly/],
+  ['a Markdown fence', '```yaml\nslug: acme\n```', /^acme.yaml:1: .*Markdown/],
+  ['a no-break space', 'format: 1\nslug:\u00a0acme\nname: Acme', /^acme.yaml:2: .*no-break space/],
+  ['an unquoted variable in braces', 'slug: acme\nkeys: [{value: ${env:KEY}}]', /^acme.yaml:2: .*in quotes/],
   ['no content', '', /^acme.yaml:1: A workspace file starts/],
 ])('%s is refused with its line', (_mistake, text, message) => {
   expect(() => read(text)).toThrow(message);

@@ -14,17 +14,29 @@ const PUBLIC_SECTIONS = ['operations', 'policy'];
 
 const placeholder = /\$(\$\{env:)|\$\{env:([^}]*)\}/g;
 
+/** Causes that the parser's own words would not lead anyone to. */
+const usualSlips = [
+  [/^\s*```/, 'Remove the ``` lines, which are Markdown'],
+  [/^\s*\/\//, 'A comment starts with #'],
+  [/\u00a0/, 'This line holds a no-break space. Type an ordinary one in its place'],
+  [/[{[].*:\s+\$\{env:/, 'Inside { } or [ ], put "${env:NAME}" in quotes'],
+] as const;
+
 /** Reads a workspace file, YAML or JSON. `name` is only for messages, which never quote a value. */
 export function parseWorkspaceText(name: string, text: string, env: Record<string, string | undefined>): WorkspaceText {
+  const lines = text.split(/\r\n?|\n/);
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false, stringKeys: true });
+  const document = parseDocument(lines.join('\n'), { lineCounter, merge: true, prettyErrors: false, stringKeys: true });
   const refuse = (mistakes: Mistake[]): GateError => {
-    const lines = mistakes.map(({ offset, message }) => `${name}:${lineCounter.linePos(offset).line}: ${message}`);
-    return new GateError('invalid_workspace', lines.join('\n'));
+    const report = mistakes.map(({ offset, message }) => `${name}:${lineCounter.linePos(offset).line}: ${message}`);
+    return new GateError('invalid_workspace', report.join('\n'));
   };
   const [mistake] = yamlMistakes(document);
   // Only the first: one slip of indentation upsets every line after it.
-  if (mistake) throw refuse([mistake]);
+  if (mistake) {
+    const line = lines[lineCounter.linePos(mistake.offset).line - 1] ?? '';
+    throw refuse([{ ...mistake, message: usualSlips.find(([sign]) => sign.test(line))?.[1] ?? mistake.message }]);
+  }
 
   const offsets = fieldOffsets(document.contents, []);
   const refusal = (errors: FieldError[]): GateError =>
