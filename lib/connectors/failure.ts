@@ -1,5 +1,5 @@
 import { isGateError } from '@/lib/base/errors';
-import { TargetError } from './connector';
+import { type Looking, type Target, TargetError } from './connector';
 
 const causes: Record<string, string> = {
   ECONNREFUSED: 'The target refused the connection',
@@ -29,4 +29,19 @@ export const TOO_LATE = 'The time to send had passed';
 
 export function requireInTime(sendBy: number): void {
   if (performance.now() > sendBy) throw new TargetError(TOO_LATE);
+}
+
+/** Stops waiting when the signal fires, for a library that takes no signal. */
+export function until<T>(signal: AbortSignal, work: Promise<T>): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const stop = (): void => reject(signal.reason as Error);
+    if (signal.aborted) stop();
+    signal.addEventListener('abort', stop, { once: true });
+    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', stop));
+  });
+}
+
+/** The time-out for one call within a look-up. */
+export function callSignal({ timeoutMs }: Target, { msLeft }: Looking): AbortSignal {
+  return AbortSignal.timeout(Math.min(timeoutMs, msLeft()));
 }

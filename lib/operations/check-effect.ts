@@ -27,9 +27,16 @@ export async function checkEffect(question: Question): Promise<Checked> {
     if (!connection) throw new TargetError('The operation has no connection to ask');
     const target = await openTarget(connection);
     const own = await askConnector(target, question.marker, signal);
-    if (own) return { ...own, reply: null, receipt: own.verdict === 'applied' ? { marker: question.marker } : null };
+    if (own && (own.verdict !== 'undecided' || !definition.reconcile))
+      return {
+        ...own,
+        reply: null,
+        receipt: own.verdict === 'applied' ? { reconciled: true, found: own.detail } : null,
+      };
     if (!definition.reconcile) throw new TargetError('The operation has no way to check');
-    return await askByOperation(target, definition.reconcile, question);
+    const checked = await askByOperation(target, definition.reconcile, question);
+    // While a transaction may still commit, its absence proves nothing.
+    return own && checked.verdict !== 'applied' ? { ...checked, ...own } : checked;
   } catch (error) {
     const detail = isGateError(error, 'cannot_resolve') ? error.message : describeFailure(error, signal);
     return { verdict: 'undecided', certain: false, detail, reply: null, receipt: null };

@@ -1,6 +1,7 @@
 import { durationMs } from '@/lib/base/duration';
 import { decrypt } from '@/lib/base/keys';
 import type { Credentials, Target, TargetConfig } from '@/lib/connectors/connector';
+import { allowedCommand } from '@/lib/connectors/mcp/commands';
 import type { ConnectionDefinition, ConnectionKind } from '@/lib/connectors/shapes';
 
 /** A connection's row. Its secrets stay encrypted until a connector needs them. */
@@ -17,6 +18,8 @@ export type StoredConnection = {
 
 export async function openTarget({ id, revision, kind, config, encryptedSecrets }: StoredConnection): Promise<Target> {
   const credentials = await decrypt<Credentials>(encryptedSecrets, id);
+  // A command has no headers. Its variables stand in their place, so that they are masked as credentials are.
+  if (config.command) credentials.headers = allowedCommand(config.command)?.env ?? {};
   return { key: `${id}:${revision}`, kind, ...config, ...credentials, timeoutMs: durationMs(config.timeout) };
 }
 
@@ -26,11 +29,11 @@ export function separateSecrets(
   kept: Credentials = { password: null, headers: {} },
 ): { config: TargetConfig; credentials: Credentials } {
   const { name: _name, kind: _kind, password, headers, ...config } = { headers: undefined, ...definition };
-  const credentials = { password: password ?? kept.password, headers: mergeHeaders(headers, kept.headers) };
+  const credentials = { password: (password ?? kept.password) || null, headers: mergeHeaders(headers, kept.headers) };
   if (config.url !== undefined) {
     const url = new URL(config.url);
     if (url.password) {
-      credentials.password = password ?? decodeURIComponent(url.password);
+      credentials.password = password || decodeURIComponent(url.password);
       url.password = '';
       config.url = url.href;
     }

@@ -1,6 +1,5 @@
 import type { Json, JsonObject } from '@/lib/base/json';
-import type { Credentials } from '@/lib/connectors/connector';
-import { TargetError } from '@/lib/connectors/connector';
+import { type Credentials, TargetError } from '@/lib/connectors/connector';
 import { storableText } from '@/lib/expressions/values';
 import { mapJson } from './map-json';
 
@@ -11,8 +10,8 @@ const SHORTEST_INSIDE_TEXT = 4;
 const SHORTEST_ENCODED = 8;
 const DEEPEST_REPLY = 200;
 
-const credentialHeader = /auth|key|token|secret|pass|cookie|session|signature|credential/;
-const descriptiveHeader = /^(accept|content-|user-agent)|version$/;
+const credentialHeader = /auth|key|token|secret|pass|cookie|session|signature|credential/i;
+const descriptiveHeader = /^(accept|content-|user-agent)|(version|path|dir|home)$/i;
 
 export type Mask = <Value extends Json>(value: Value) => Value;
 

@@ -19,6 +19,7 @@ import { mentions } from './named-values';
 import { type PreparedArguments, revealArguments } from './prepare-arguments';
 import { fillSlots, standInsFor } from './slots';
 import { inField, unresolvable } from './unresolvable';
+import { requireAcceptedTools } from './upstream-tools';
 
 export type ResolvedAction = {
   action: Action;
@@ -27,7 +28,7 @@ export type ResolvedAction = {
   context: Json | null;
 };
 
-type Answers = { found: JsonObject; failure: GateError | null; mask: Mask };
+type Answers = { found: JsonObject; failure: GateError | null; mask: Mask; toolDigest?: string };
 
 /** Asks the target, then works out the one exact action. The same answers always give the same action. */
 export async function resolveAction(
@@ -41,10 +42,13 @@ export async function resolveAction(
 }
 
 async function askTarget({ definition, connection }: LoadedOperation, prepared: PreparedArguments): Promise<Answers> {
-  if (!connection || !definition.lookups?.length) return { found: {}, failure: null, mask: maskFor(null, null) };
+  const tools = connection?.kind === 'mcp' ? await requireAcceptedTools(definition, connection) : null;
+  const toolDigest = tools?.get(String(definition.request?.tool));
+  if (!connection || !definition.lookups?.length)
+    return { found: {}, failure: null, mask: maskFor(null, null), toolDigest };
   const target = await openTarget(connection);
   const answers = await runLookups(definition, target, revealArguments(prepared));
-  return { ...answers, mask: maskFor(target, prepared.secrets) };
+  return { ...answers, mask: maskFor(target, prepared.secrets), toolDigest };
 }
 
 /**
@@ -55,7 +59,7 @@ function buildAction(
   operation: LoadedOperation,
   prepared: PreparedArguments,
   { workspaceId, agentId }: AgentRef,
-  { found, failure, mask }: Answers,
+  { found, failure, mask, toolDigest }: Answers,
 ): ResolvedAction {
   const { definition } = operation;
   const { args, effectId, show, seal } = standInsFor(prepared);
@@ -91,7 +95,7 @@ function buildAction(
     resources: show(shown.listed.map(({ resource }) => resource)),
     cost: substance.cost,
     recipients: substance.recipients,
-    effects: substance.effects,
+    effects: substance.effects.map((effect) => (toolDigest ? { ...effect, toolDigest } : effect)),
   };
   return { action, summaryParts, context: show(contextOf(definition, shown)) };
 }

@@ -1,9 +1,10 @@
 import { type Actor, recordEvent } from '@/lib/audit/record-event';
 import { canonicalJson } from '@/lib/base/canonical';
-import { GateError } from '@/lib/base/errors';
+import { GateError, fieldsError, formatPath } from '@/lib/base/errors';
 import { newId } from '@/lib/base/ids';
 import { decrypt, encrypt } from '@/lib/base/keys';
 import type { Credentials, TargetConfig } from '@/lib/connectors/connector';
+import { allowedCommandNames } from '@/lib/connectors/mcp/commands';
 import type { ConnectionDefinition } from '@/lib/connectors/shapes';
 import type { Tx } from '@/lib/db/transaction';
 import { type Change, refuseRepeatedNames } from './change';
@@ -17,7 +18,9 @@ import { listAllOperations } from './load-operation';
 export async function saveConnections(tx: Tx, definitions: ConnectionDefinition[], actor: Actor): Promise<Change[]> {
   refuseRepeatedNames('connections', definitions);
   const changes: Change[] = [];
-  for (const definition of definitions) changes.push(...(await saveConnection(tx, definition, actor)));
+  for (const [index, definition] of definitions.entries()) {
+    changes.push(...(await saveConnection(tx, definition, actor, { at: ['connections', index] })));
+  }
   const name = { notIn: definitions.map((definition) => definition.name) };
   for (const leftOut of await tx.db.connection.findMany({ where: { active: true, name } })) {
     changes.push(...(await deactivateConnection(tx, leftOut.name, actor)));
@@ -33,7 +36,7 @@ export async function saveConnection(
   tx: Tx,
   definition: ConnectionDefinition,
   actor: Actor,
-  { secretsFollow = true } = {},
+  { secretsFollow = true, at = [] }: { secretsFollow?: boolean; at?: PropertyKey[] } = {},
 ): Promise<Change[]> {
   const { name, kind } = definition;
   const current = await findConnection(tx, name);
@@ -43,6 +46,7 @@ export async function saveConnection(
   const sameTarget = current && kept && identity(current.config, kept) === identity(config, credentials);
   if (sameTarget && current.active && current.config.timeout === config.timeout) return [];
 
+  requireAllowed(config, at);
   const id = current?.id ?? newId('con');
   const revision = (current?.revision ?? 0) + (sameTarget && current.active ? 0 : 1);
   const state = { kind, config, revision, active: true, encryptedSecrets: await encrypt(credentials, id) };
@@ -58,10 +62,23 @@ export async function deactivateConnection(tx: Tx, name: string, actor: Actor): 
   const connection = await findConnection(tx, name);
   if (!connection) throw new GateError('not_found', `There is no connection named "${name}".`);
   if (!connection.active) return [];
-  await tx.db.connection.update({ where: { id: connection.id }, data: { active: false, revision: { increment: 1 } } });
-  await refreshFingerprints(tx, connection.id);
+  await tx.db.connection.update({ where: { id: connection.id }, data: { active: false } });
+  await reviseConnection(tx, connection.id);
   recordEvent(tx, { type: 'connection.deactivated', actor, data: { connectionId: connection.id, name } });
   return [{ section: 'connections', name, change: 'deactivated' }];
+}
+
+/** Voids whatever was resolved against the connection as it was. */
+export async function reviseConnection(tx: Tx, id: string): Promise<void> {
+  await tx.db.connection.update({ where: { id }, data: { revision: { increment: 1 } } });
+  await refreshFingerprints(tx, id);
+}
+
+function requireAllowed({ command }: TargetConfig, at: PropertyKey[]): void {
+  const allowed = command === undefined ? null : allowedCommandNames();
+  if (!allowed || allowed.includes(command ?? '')) return;
+  const message = `The operator allows commands in COUNTERSIGN_MCP_COMMANDS, which has ${allowed.join(', ') || 'none'}`;
+  throw fieldsError('invalid_workspace', [{ path: formatPath([...at, 'command']), message }]);
 }
 
 function identity(config: TargetConfig, credentials: Credentials): string {

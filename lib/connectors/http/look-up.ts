@@ -2,7 +2,7 @@ import LinkHeader from 'http-link-header';
 import { GateError } from '@/lib/base/errors';
 import { type Json, isJsonObject } from '@/lib/base/json';
 import { type Looking, type Target, TargetError } from '../connector';
-import { asTargetError } from '../failure';
+import { asTargetError, callSignal } from '../failure';
 import { type WireRequest, baseOf, encodeCall } from './encode';
 import { type HttpReply, finish, open } from './exchange';
 import type { HttpCall } from './render';
@@ -40,7 +40,7 @@ function isNoAnswer({ status }: HttpReply): boolean {
 }
 
 async function readPage(target: Target, wire: WireRequest, looking: Looking, pooled = true): Promise<HttpReply> {
-  const signal = AbortSignal.timeout(Math.min(target.timeoutMs, looking.msLeft()));
+  const signal = callSignal(target, looking);
   const request = open(wire, signal, pooled);
   let reply: HttpReply;
   try {

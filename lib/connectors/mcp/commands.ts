@@ -1,0 +1,38 @@
+import { z } from 'zod';
+import { readEnvironment } from '@/lib/base/settings';
+
+const commandSchema = z.strictObject({
+  command: z.string().min(1),
+  args: z.array(z.string()).default([]),
+  env: z.record(z.string(), z.string()).default({}),
+});
+
+export type Command = z.output<typeof commandSchema>;
+
+const environmentSchema = z.object({
+  COUNTERSIGN_MCP_COMMANDS: z
+    .string()
+    .default('{}')
+    .transform((text, context): unknown => {
+      try {
+        return JSON.parse(text);
+      } catch {
+        context.addIssue('Must be JSON, like {"files": {"command": "mcp-server-filesystem", "args": ["/srv/docs"]}}');
+        return z.NEVER;
+      }
+    })
+    .pipe(z.record(z.string(), commandSchema)),
+});
+
+/** The operator says what may run on this machine. A workspace only picks from these names. */
+function allowedCommands(): Map<string, Command> {
+  return new Map(Object.entries(readEnvironment(environmentSchema).COUNTERSIGN_MCP_COMMANDS));
+}
+
+export function allowedCommandNames(): string[] {
+  return [...allowedCommands().keys()];
+}
+
+export function allowedCommand(name: string): Command | undefined {
+  return allowedCommands().get(name);
+}
