@@ -36,9 +36,14 @@ export async function resolveAction(
   prepared: PreparedArguments,
   agent: AgentRef,
 ): Promise<ResolvedAction> {
-  refuseInsideTransaction('Resolving an action');
+  if (asksTarget(operation)) refuseInsideTransaction('Asking a target');
   const answers = await askTarget(operation, prepared);
   return inField('expressions', () => withinBudget(() => buildAction(operation, prepared, agent, answers)));
+}
+
+/** Whether resolving makes a network call. An MCP server is always asked whether its tools are still the same. */
+export function asksTarget({ definition, connection }: LoadedOperation): boolean {
+  return Boolean(definition.lookups?.length) || connection?.kind === 'mcp';
 }
 
 async function askTarget({ definition, connection }: LoadedOperation, prepared: PreparedArguments): Promise<Answers> {
