@@ -28,13 +28,23 @@ program
 program
   .command('apply <file>')
   .description('apply a workspace file to a running gate')
+  .option('--url <address>', "the gate's address (default: COUNTERSIGN_URL)")
   .option('--dry-run', 'show what would change, and change nothing')
-  .action(async (file: string, options: { dryRun?: boolean }) => (await import('./apply')).run(file, options));
+  .action(async (file: string, options: { dryRun?: boolean; url?: string }) =>
+    (await import('./apply')).run(file, options),
+  );
 
 program
   .command('export <slug>')
   .description("print a running gate's workspace file, less its secrets")
-  .action(async (slug: string) => (await import('./export')).run(slug));
+  .option('--url <address>', "the gate's address (default: COUNTERSIGN_URL)")
+  .action(async (slug: string, options: { url?: string }) => (await import('./export')).run(slug, options));
+
+program
+  .command('reset-password <email>')
+  .description("print a one-time link that sets a user's password")
+  .option('--url <address>', "the gate's address (default: COUNTERSIGN_URL)")
+  .action(async (email: string, options: { url?: string }) => (await import('./reset-password')).run(email, options));
 
 try {
   await program.parseAsync();

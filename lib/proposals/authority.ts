@@ -3,7 +3,7 @@ import { type Standing, inGoodStanding } from '@/lib/access/standing';
 import type { Decision } from '@/lib/policy/decision';
 import { counts } from './status';
 
-export type Person = Standing & { id: string; name: string; role: string; grants: string[]; userId: string | null };
+export type Person = Standing & { id: string; name: string; role: string; grants: string[] };
 export type Proposer = { active: boolean; grants: string[]; ownerId: string; owner: Standing };
 export type Scoped = { requiredScope: string; area: string | null };
 export type Reviewable = Scoped & { agent: { ownerId: string }; decision: Pick<Decision, 'thresholds'> };
@@ -30,7 +30,7 @@ export function whyAgentCannot(agent: Proposer, action: Scoped, now: Date): stri
 
 /** Why this member has no say in the action at all. A say is enough to reject, edit or settle. */
 export function whyNoSay(member: Person, action: Scoped, now: Date): string | null {
-  if (!inGoodStanding(member, now) || member.userId === null) return `${member.name} is not an active member.`;
+  if (!inGoodStanding(member, now)) return `${member.name} is not an active member.`;
   if (member.role === 'auditor') return `${member.name} is an auditor, and auditors do not decide.`;
   return allows(member.grants, action.requiredScope, action.area)
     ? null

@@ -7,6 +7,7 @@ import { executeApproved } from '@/lib/proposals/execution/execute';
 import { expireDue } from '@/lib/proposals/expire';
 import { resolveSuccessor } from '@/lib/proposals/intake/resolve-successor';
 import { advanceExecutionJob, executeApprovedJob, resolveSuccessorJob } from '@/lib/proposals/jobs';
+import { workspaceTasks } from '@/lib/workspace/tasks';
 import { workJobs } from './work-jobs';
 
 function allTasks(dispatcher: Dispatcher): Tasks[] {
@@ -22,7 +23,7 @@ function allTasks(dispatcher: Dispatcher): Tasks[] {
       { name: 'throttles', everyMs: 600_000, run: clearSpentThrottles },
     ],
   };
-  return [proposalTasks];
+  return [proposalTasks, workspaceTasks];
 }
 
 /** Works the queue and the timers. Returns the way to stop, which lets whatever is in flight be recorded first. */

@@ -4,6 +4,7 @@ import { GateError } from '@/lib/base/errors';
 import type { Json } from '@/lib/base/json';
 import { keyedDigest } from '@/lib/base/keys';
 import { inWorkspace } from '@/lib/db/transaction';
+import { maskFor } from '@/lib/operations/mask';
 import { lockProposal } from '../load-proposal';
 import type { Evidence, FullProposal } from '../public-form';
 import { readFull } from '../read-proposals';
@@ -50,7 +51,7 @@ export function reportOutcome(
       }
 
       const plan = await loadPlan(tx, proposal);
-      const { result, evidence } = said;
+      const { result, evidence } = maskFor(null, plan.secrets)(said);
       const key = { effectId: attempt.effectId, number: attempt.number };
       await tx.db.attempt.updateMany({ where: key, data: { marker } });
       await tx.db.proposalBody.updateMany({

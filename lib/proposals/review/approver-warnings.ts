@@ -11,9 +11,9 @@ import { loadPolicy } from '@/lib/policy/versions';
 export async function approverWarnings(tx: Tx): Promise<string[]> {
   const { policy } = await loadPolicy(tx);
   const agents = await tx.db.agent.findMany({ where: { active: true }, orderBy: { name: 'asc' } });
-  const reviewers = (
-    await tx.db.member.findMany({ where: { role: { not: 'auditor' }, userId: { not: null } } })
-  ).filter((member) => inGoodStanding(member, tx.now));
+  const reviewers = (await tx.db.member.findMany({ where: { role: { not: 'auditor' } } })).filter((member) =>
+    inGoodStanding(member, tx.now),
+  );
   const operations = await listOperations(tx);
 
   const warnings = new Set<string>();

@@ -1,0 +1,29 @@
+// The entry point of startGateProcess.
+import { stopOnSignal } from '@/cli/signals';
+import { startGate } from '@/cli/start';
+import { database } from '@/lib/db/database';
+import { approve } from '@/lib/proposals/review/approve';
+import { openGate } from '@/lib/worker/open-gate';
+import { startWorker } from '@/lib/worker/start-worker';
+
+const role = process.argv[2];
+const useCases = {
+  approve,
+  sql: async (text: string, values: unknown[]) => (await database().pool.query(text, values)).rows,
+};
+
+if (role === 'worker') {
+  await openGate();
+  stopOnSignal(startWorker());
+} else {
+  stopOnSignal((await startGate({ console: false, worker: role === 'all' })).stop);
+}
+
+process.on('message', ({ id, name, args }) =>
+  useCases[name](...args).then(
+    (result) => process.send!({ id, result }),
+    ({ code, message }) => process.send!({ id, error: { code, message } }),
+  ),
+);
+process.on('disconnect', () => process.exit(1));
+process.send!('ready');
