@@ -39,7 +39,7 @@ export async function runAgent(options: AgentOptions): Promise<void> {
       }
     } catch (error) {
       if (!signal.aborted) say(`Refused: ${(error as Error).message}`);
-      pace = LATER;
+      await pause(LATER.everyMs);
     }
     await pause(pace.everyMs);
   }

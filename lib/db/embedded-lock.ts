@@ -33,7 +33,7 @@ export async function lockFolder(dataDir: string): Promise<() => Promise<void>> 
       if (await isHeld(path.join(link, other))) {
         throw new Error(
           `The data folder ${dataDir} is in use by another Countersign (process ${parseInt(other)}). ` +
-            'Stop that one, or set DATABASE_URL to run several on PostgreSQL.',
+            'Stop that one, or choose another COUNTERSIGN_DATA_DIR.',
         );
       }
       await rm(path.join(folder, other), { force: true });

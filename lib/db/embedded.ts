@@ -21,7 +21,8 @@ export async function openEmbedded(dataDir: string): Promise<{ pool: pg.Pool; cl
   const unlock = await lockFolder(dataDir);
   const engine = await startEngine(path.resolve(dataDir, 'database')).catch(async (error: unknown) => {
     await unlock();
-    throw new Error(`The embedded database in ${dataDir} could not be opened`, { cause: error });
+    const reason = (error as Error).message;
+    throw new Error(`The embedded database in ${dataDir} could not be opened: ${reason}`, { cause: error });
   });
 
   // PGlite has one session. The pool connects on first use, so that a caller can attach to `connect` first.
