@@ -1,0 +1,57 @@
+'use server';
+
+import { z } from 'zod';
+import { memberAction } from '@/app/_server/form-action';
+import { optionalText, ticked } from '@/app/_server/read-form';
+import type { Report } from '@/components/settings/change-report';
+import { GateError } from '@/lib/base/errors';
+import { configureConnection } from '@/lib/workspace/connections/configure-connection';
+import { removeConnection } from '@/lib/workspace/connections/remove-connection';
+import { tryConnection } from '@/lib/workspace/connections/try-connection';
+import { report } from '../report';
+
+const oneConnection = z.object({ name: z.string().trim() });
+
+const connectionForm = oneConnection.extend({
+  seen: z.enum(['new', 'active', 'deactivated']),
+  kind: z.string(),
+  url: optionalText,
+  command: optionalText,
+  from: optionalText,
+  timeout: optionalText,
+  password: z.string().optional(),
+  removePassword: ticked,
+  headerNames: z.array(z.string().trim()).default([]),
+  headerValues: z.array(z.string()).default([]),
+});
+
+export const saveConnectionAction = memberAction(connectionForm, async (member, form) => {
+  const { seen, password, removePassword, headerNames, headerValues, ...fields } = form;
+  // A blank value keeps what is stored. A wholly blank row, or a suggestion that was left empty, is no header.
+  const headers = headerNames
+    .map((name, index) => [name, headerValues[index] || null] as const)
+    .filter(([name, value]) => value !== null || (name && seen !== 'new'));
+  const definition = Object.entries({
+    ...fields,
+    password: password || (removePassword || fields.command ? '' : undefined),
+    headers: ['http', 'mcp'].includes(fields.kind) ? Object.fromEntries(headers) : undefined,
+  }).filter(([, value]) => value !== undefined);
+
+  const changed = await configureConnection(member, Object.fromEntries(definition), seen);
+  const goTo = `/w/${member.slug}/settings/connections/edit/${changed.result}`;
+  return report(changed, 'The connection is saved.', seen === 'new' ? { goTo } : {});
+});
+
+/** Its answer stays beside its button, because nothing has changed. */
+export const testConnectionAction = memberAction<typeof oneConnection, Report>(
+  oneConnection,
+  async (member, { name }) => {
+    const { ok, detail } = await tryConnection(member, name);
+    if (!ok) throw new GateError('target_unavailable', detail);
+    return { message: detail, unchanged: true };
+  },
+);
+
+export const removeConnectionAction = memberAction(oneConnection, async (member, { name }) =>
+  report(await removeConnection(member, name), 'The connection is deactivated.'),
+);
