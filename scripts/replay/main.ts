@@ -5,6 +5,7 @@ import path from 'node:path';
 import { program } from 'commander';
 import { isolateDemo } from '@/cli/demo-settings';
 import { startGate } from '@/cli/start';
+import type { Records } from '@/demo/shop/records';
 import { log } from '@/lib/base/log';
 import { freePort } from '../commands/free-port.js';
 import { type Outcome, replay, type Task } from './replay';
@@ -22,9 +23,13 @@ function read<Content>(name: string): Content {
 }
 
 const tasks = read<Task[]>('writes');
-const records = {
-  ...{ projects: {}, drafts: {}, pages: {} },
-  ...{ orders: read<never>('orders'), users: read<never>('users'), products: read<never>('products') },
+const records: Records = {
+  orders: read('orders'),
+  users: read('users'),
+  products: read('products'),
+  projects: {},
+  drafts: {},
+  pages: {},
 };
 
 const scratch = mkdtempSync(path.join(os.tmpdir(), 'countersign-replay-'));
