@@ -1,13 +1,15 @@
 import { defineConfig, type TestProjectInlineConfiguration } from 'vitest/config';
 
 const NEVER = ['**/node_modules/**', '**/dist/**', '.next/**'];
+const resolve = { alias: { '@': import.meta.dirname } };
 const TIMEOUTS = { testTimeout: 120_000, hookTimeout: 180_000 };
 
 /** Files share a process, and so a gate: starting one costs more than most files do. */
 function integration(database: 'embedded' | 'postgres', exclude: string[]): TestProjectInlineConfiguration {
   return {
-    extends: true,
+    resolve,
     test: {
+      ...TIMEOUTS,
       name: database,
       include: ['e2e/integration/**/*.test.ts'],
       exclude: [...NEVER, ...exclude],
@@ -20,11 +22,10 @@ function integration(database: 'embedded' | 'postgres', exclude: string[]): Test
 }
 
 export default defineConfig({
-  resolve: { alias: { '@': import.meta.dirname } },
   test: {
-    ...TIMEOUTS,
+    globalSetup: 'e2e/support/tidy-run.ts',
     projects: [
-      { extends: true, test: { name: 'unit', include: ['**/*.test.{ts,tsx}'], exclude: [...NEVER, 'e2e/**'] } },
+      { resolve, test: { ...TIMEOUTS, name: 'unit', include: ['**/*.test.{ts,tsx}'], exclude: [...NEVER, 'e2e/**'] } },
       // Races need real connections, and a test that does not depend on the database needs only one run.
       integration('embedded', ['**/*.postgres.test.ts']),
       integration('postgres', ['**/*.once.test.ts']),

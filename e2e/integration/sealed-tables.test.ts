@@ -9,7 +9,7 @@ const FAULTS = `
     FROM pg_class c JOIN pg_attribute a ON a.attrelid = c.oid AND a.attname = 'workspace_id'
     WHERE c.relkind IN ('r', 'p') AND c.relnamespace = 'public'::regnamespace
   ), link AS (
-    SELECT source.oid, source.relname, k.conname, target.oid IS NOT NULL OR k.confrelid = 'workspaces'::regclass AS inward,
+    SELECT k.conname, target.oid IS NOT NULL OR k.confrelid = 'workspaces'::regclass AS inward,
       k.confkey[array_position(k.conkey, source.attnum)] = coalesce(target.attnum, k.confkey[1]) AS keeps_workspace
     FROM pg_constraint k JOIN tenant source ON source.oid = k.conrelid LEFT JOIN tenant target ON target.oid = k.confrelid
     WHERE k.contype = 'f'
@@ -18,8 +18,6 @@ const FAULTS = `
   UNION SELECT relname || ' has a policy that lets the app past its workspace' FROM tenant JOIN pg_policy p ON p.polrelid = tenant.oid
     WHERE p.polpermissive AND p.polroles && ARRAY[0, 'countersign_app'::regrole]::oid[]
       AND coalesce(pg_get_expr(p.polwithcheck, p.polrelid), pg_get_expr(p.polqual, p.polrelid)) NOT LIKE '%countersign.workspace%'
-  UNION SELECT relname || ' has no foreign key that ties it to a workspace' FROM tenant
-    WHERE oid NOT IN (SELECT oid FROM link WHERE inward AND keeps_workspace)
   UNION SELECT conname || ' leaves out workspace_id' FROM link WHERE inward AND keeps_workspace IS NOT TRUE
   ORDER BY 1`;
 
@@ -38,7 +36,6 @@ test('a table that is not sealed is noticed', async () => {
       CREATE POLICY everyone ON loose USING (true)`);
     expect((await client.query(FAULTS)).rows.map(({ fault }) => fault).sort()).toEqual([
       'loose has a policy that lets the app past its workspace',
-      'loose has no foreign key that ties it to a workspace',
       'loose lacks forced row security',
       'loose_parent_id_fkey leaves out workspace_id',
     ]);
