@@ -1,8 +1,10 @@
 import type { Metadata } from 'next';
+import { redirect } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { Standalone } from '@/components/shell/standalone';
 import { TextField } from '@/components/ui/field';
 import { Form, SubmitButton } from '@/components/ui/form';
+import { setupState } from '@/lib/access/first-admin';
 import { signInWithForm } from './actions';
 import { returnPath } from './return-path';
 
@@ -13,6 +15,7 @@ export default async function LoginPage({
 }: {
   searchParams: Promise<{ next?: unknown }>;
 }): Promise<ReactNode> {
+  if ((await setupState('')) !== 'done') redirect('/setup');
   const { next } = await searchParams;
   return (
     <Standalone title="Sign in to Countersign" description="Review what your agents propose before it happens.">

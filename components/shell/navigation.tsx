@@ -38,7 +38,7 @@ export function Navigation({ slug, role, overview }: { slug: string; role: Role;
   const home = `/w/${slug}`;
   return (
     <nav aria-label="Workspace" className="flex flex-1 flex-col gap-px overflow-y-auto">
-      <NavLink href={home} under={`${home}/proposals/`} icon={<Inbox />} count={overview.pending}>
+      <NavLink href={home} under={`${home}/proposals/`} icon={<Inbox />} count={overview.waiting}>
         Inbox
       </NavLink>
       <NavLink href={`${home}/attention`} icon={<TriangleAlert />} count={overview.needAttention}>

@@ -39,7 +39,7 @@ export function Shell({ user, member, overview, signOut, children }: Props): Rea
         {member.supportUntil && (
           <Banner icon={<LifeBuoy />}>
             <strong className="font-semibold">You are here as outside support</strong> until{' '}
-            <Time value={member.supportUntil} />. Each decision needs a ticket and a note, and is marked as yours.
+            <Time value={member.supportUntil} />. Each decision needs a ticket and a reason, and is marked as yours.
           </Banner>
         )}
         <div className="mx-auto max-w-6xl px-4 py-5 lg:px-8 lg:py-7">{children}</div>

@@ -1,17 +1,20 @@
 import { requireMember } from '@/lib/access/require-member';
 import type { MemberRef } from '@/lib/access/standing';
 import { inWorkspace } from '@/lib/db/transaction';
+import { needingPeople } from './list-attention';
+import { openProposals } from './list-inbox';
+import { waitsFor } from './triage';
 
-export type Overview = { paused: boolean; pending: number; needAttention: number };
+export type Overview = { paused: boolean; waiting: number; needAttention: number };
 
 /** What the console shows around every page of a workspace. */
-export function loadOverview(member: MemberRef): Promise<Overview> {
-  return inWorkspace(member.workspaceId, 'none', async (tx) => {
-    await requireMember(tx, member);
+export function loadOverview(ref: MemberRef): Promise<Overview> {
+  return inWorkspace(ref.workspaceId, 'none', async (tx) => {
+    const member = await requireMember(tx, ref);
     return {
       paused: tx.workspace.paused,
-      pending: await tx.db.proposal.count({ where: { status: 'pending', reviewBy: { gt: tx.now } } }),
-      needAttention: await tx.db.execution.count({ where: { OR: [{ needsHuman: true }, { acceptance: 'pending' }] } }),
+      waiting: (await openProposals(tx)).filter((proposal) => waitsFor(member, proposal, tx.now)).length,
+      needAttention: await tx.db.execution.count({ where: { OR: Object.values(needingPeople) } }),
     };
   });
 }

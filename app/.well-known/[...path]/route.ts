@@ -1,0 +1,1 @@
+export { serveApi as GET } from '@/app/_server/serve-api';

@@ -1,0 +1,54 @@
+'use server';
+
+import { refresh } from 'next/cache';
+import { redirect } from 'next/navigation';
+import { z } from 'zod';
+import { memberAction } from '@/app/_server/form-action';
+import { optionalText } from '@/app/_server/read-form';
+import { plural } from '@/components/ui/format';
+import { GateError, isGateError } from '@/lib/base/errors';
+import { type JsonObject, isJsonObject } from '@/lib/base/json';
+import { parseStrictJson } from '@/lib/base/strict-json';
+import { editProposal } from '@/lib/proposals/intake/edit';
+import { approve } from '@/lib/proposals/review/approve';
+import { reject } from '@/lib/proposals/review/reject';
+import { withdraw } from '@/lib/proposals/review/withdraw';
+
+const shownSchema = z.object({ proposalId: z.string(), actionHash: z.string(), comment: optionalText, ticket: optionalText });
+
+const rejections = {
+  reject: 'You rejected this. It will not run.',
+  stop: 'You stopped this. It is rejected, and will not run.',
+  ask: 'You asked for changes. This is rejected, and the agent has your comment.',
+};
+
+export const decide = memberAction(
+  shownSchema.extend({ verb: z.enum(['approve', 'withdraw', 'reject', 'stop', 'ask']), typed: optionalText }),
+  async (member, { verb, typed, ...shown }) => {
+    try {
+      if (verb === 'approve') {
+        const { stillNeeded } = await approve(member, { ...shown, typed });
+        return stillNeeded > 0 ? `You approved this. It needs ${plural(stillNeeded, 'more approval')}.` : 'You approved this.';
+      }
+      if (verb === 'withdraw') return await withdraw(member, shown).then(() => 'You withdrew your approval.');
+      await reject(member, { ...shown, askForChanges: verb === 'ask' });
+      return { message: rejections[verb], data: 'ended' as const };
+    } catch (error) {
+      // The page was out of date, and says why from what it is sent now.
+      if (isGateError(error) && error.code.startsWith('proposal_')) refresh();
+      throw error;
+    }
+  },
+);
+
+export const editArguments = memberAction(shownSchema.extend({ arguments: z.string() }), async (member, edit) => {
+  const { successorId } = await editProposal(member, { ...edit, arguments: parseArguments(edit.arguments) });
+  refresh();
+  redirect(`/w/${member.slug}/proposals/${successorId}`);
+});
+
+function parseArguments(text: string): JsonObject {
+  const value = parseStrictJson(text);
+  if (!isJsonObject(value)) throw new GateError('invalid_arguments', 'The arguments must be a JSON object, between { and }.');
+  return value;
+}

@@ -1,0 +1,86 @@
+import type { Metadata } from 'next';
+import type { ReactNode } from 'react';
+import { z } from 'zod';
+import type { SearchParams } from '@/app/_server/address';
+import { currentMember, orNotFound } from '@/app/_server/viewer';
+import { ActionView } from '@/components/action/action-view';
+import { Sentence } from '@/components/action/sentence';
+import { Effects } from '@/components/execution/effects';
+import { ExecutionPanel } from '@/components/execution/execution-panel';
+import { SignalList } from '@/components/inbox/signal-list';
+import { AgentAccount } from '@/components/review/agent-account';
+import { Announcer } from '@/components/review/announcer';
+import { Byline } from '@/components/review/byline';
+import { DecisionPanel } from '@/components/review/decision-panel';
+import { Ending } from '@/components/review/ending';
+import { Predecessor } from '@/components/review/predecessor';
+import { Rail } from '@/components/review/rail';
+import { ReviewLive } from '@/components/review/review-live';
+import { Timeline } from '@/components/review/timeline';
+import { Notice } from '@/components/ui/notice';
+import { loadReview } from '@/lib/proposals/inbox/load-review';
+import { decide } from './actions';
+import { judge, settle } from './execution-actions';
+
+export const metadata: Metadata = { title: 'Review' };
+
+type Props = { params: Promise<{ slug: string; id: string }>; searchParams: SearchParams };
+
+const positionSchema = z.coerce.number().int().min(0).max(1e6).optional().catch(undefined);
+
+export default async function ReviewPage({ params, searchParams }: Props): Promise<ReactNode> {
+  const { slug, id } = await params;
+  const member = await currentMember(slug);
+  const review = await orNotFound(loadReview(member, id, positionSchema.parse((await searchParams).effects)));
+  const { standing, body, signals, predecessor, execution } = review;
+  const path = `/w/${slug}/proposals/${id}`;
+
+  const news = (
+    <>
+      <Ending slug={slug} standing={standing} />
+      <SignalList slug={slug} row={standing} signals={signals} className="space-y-1.5 rounded-lg bg-warn-soft px-3 py-2.5" />
+      {execution && <ExecutionPanel execution={execution} support={standing.viewer.support} actions={{ settle, judge }} />}
+      {predecessor && <Predecessor slug={slug} predecessor={predecessor} />}
+    </>
+  );
+
+  return (
+    <Announcer key={id}><div className="flex flex-col gap-6 lg:grid lg:grid-cols-[minmax(0,1fr)_18.5rem] lg:items-start lg:gap-8">
+      <div className="min-w-0">
+        <Byline slug={slug} standing={standing} />
+        <div className="space-y-8">
+          {typeof body === 'string' ? (
+            <div className="space-y-4">
+              <Sentence parts={[{ text: review.summary, filled: true }]} heading="h1" />
+              <MissingBody why={body} />
+              {news}
+            </div>
+          ) : (
+            <>
+              <ActionView action={body.action} summaryParts={body.summaryParts} decision={standing.decision} actionHash={standing.actionHash}>
+                {news}
+              </ActionView>
+              <AgentAccount slug={slug} review={review} body={body} />
+            </>
+          )}
+          <Timeline entries={review.timeline} />
+          {execution && <Effects path={path} execution={execution} />}
+        </div>
+      </div>
+      <Rail review={review}>
+        <DecisionPanel slug={slug} standing={standing} decide={decide} actionShown={typeof body !== 'string'} />
+      </Rail>
+      <ReviewLive path={path} revision={review.revision} />
+    </div></Announcer>
+  );
+}
+
+function MissingBody({ why }: { why: 'purged' | 'altered' }): ReactNode {
+  return why === 'purged' ? (
+    <Notice>Retention has purged this action. Its digest, decision and timeline remain.</Notice>
+  ) : (
+    <Notice tone="danger" title="The stored action no longer matches its digest">
+      It was changed in the database, so it is not shown and cannot be approved or run. Tell an admin.
+    </Notice>
+  );
+}

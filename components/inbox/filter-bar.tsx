@@ -1,0 +1,84 @@
+'use client';
+
+import Form from 'next/form';
+import { type ReactNode, useEffect, useRef } from 'react';
+import { impactLooks } from '@/components/action/impact';
+import { Select, TextField } from '@/components/ui/field';
+import type { FilterChoices } from '@/lib/proposals/inbox/filters';
+import { statusName } from './status-badge';
+
+const TYPING_PAUSE_MS = 300;
+
+type Props = {
+  path: string;
+  values: Partial<Record<'q' | 'agent' | 'operation' | 'impact' | 'status', string>>;
+  choices: FilterChoices;
+  statuses?: readonly string[];
+};
+
+/** The filters live in the address, so a view can be bookmarked, shared and gone back to. */
+export function FilterBar({ path, values, choices, statuses }: Props): ReactNode {
+  const typing = useRef<number>(undefined);
+  const form = useRef<HTMLFormElement>(null);
+  const address = JSON.stringify(values);
+  // Following a link to the bare page must empty the fields too, but never while someone is typing in them.
+  useEffect(() => {
+    if (!form.current || form.current.matches(':focus-within')) return;
+    const current = JSON.parse(address) as Record<string, string>;
+    for (const field of form.current.querySelectorAll<HTMLInputElement>('[name]'))
+      field.value = current[field.name] ?? '';
+  }, [address]);
+  const named = (names: string[]): string[][] => names.map((name) => [name, name]);
+  const selects = [
+    ['agent', 'Agent', 'All agents', named(choices.agents)],
+    ['operation', 'Operation', 'All operations', named(choices.operations)],
+    ['impact', 'Impact', 'Any impact', Object.entries(impactLooks).map(([value, { name }]) => [value, name])],
+    ['status', 'Status', 'Any status', statuses?.map((status) => [status, statusName(status)])],
+  ] as const;
+  return (
+    <Form
+      action={path}
+      replace
+      scroll={false}
+      prefetch={false}
+      role="search"
+      className="mb-5 flex flex-wrap gap-2"
+      ref={form}
+      onChange={({ target }) => {
+        clearTimeout(typing.current);
+        const pause = target instanceof HTMLInputElement ? TYPING_PAUSE_MS : 0;
+        typing.current = window.setTimeout(() => form.current?.requestSubmit(), pause);
+      }}
+    >
+      <TextField
+        type="search"
+        name="q"
+        label="Search"
+        hideLabel
+        placeholder="Search by sentence, run or ticket"
+        defaultValue={values.q}
+        className="grow-[9] basis-full sm:basis-56"
+      />
+      {selects.map(
+        ([name, label, any, options]) =>
+          options && (
+            <Select
+              key={name}
+              name={name}
+              label={label}
+              hideLabel
+              defaultValue={values[name] ?? ''}
+              className="grow basis-36"
+            >
+              <option value="">{any}</option>
+              {options.map(([value, text]) => (
+                <option key={value} value={value}>
+                  {text}
+                </option>
+              ))}
+            </Select>
+          ),
+      )}
+    </Form>
+  );
+}

@@ -1,0 +1,113 @@
+import { clsx } from 'clsx';
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { ImpactBadge } from '@/components/action/impact';
+import { Amount } from '@/components/ui/amount';
+import { Card } from '@/components/ui/card';
+import { plural } from '@/components/ui/format';
+import { Time, TimeLeft } from '@/components/ui/time';
+import { Untrusted } from '@/components/ui/untrusted';
+import type { Row } from '@/lib/proposals/inbox/rows';
+import { StatusBadge, latestStatus } from './status-badge';
+
+export function RowList({ label, children }: { label: string; children: ReactNode }): ReactNode {
+  return (
+    <Card flush>
+      <ul aria-label={label} className="@container divide-y">
+        {children}
+      </ul>
+    </Card>
+  );
+}
+
+type Props = {
+  slug: string;
+  row: Row;
+  /** Stands before the sentence: a checkbox, or the room for one. */
+  lead?: ReactNode;
+  /** The last column. By default, the status and when it was proposed. */
+  trail?: ReactNode;
+  muted?: boolean;
+  children?: ReactNode;
+};
+
+/** Its height does not depend on its status, so a live update to one row never shifts another. */
+export function ProposalRow({ slug, row, lead, trail, muted, children }: Props): ReactNode {
+  const count = plural(row.resourceCount, 'resource');
+  return (
+    <li
+      className={clsx(
+        'relative flex gap-3 px-4 py-2.5 hover:bg-sunken has-[a:focus-visible]:bg-accent-soft',
+        muted && 'bg-sunken text-muted',
+      )}
+    >
+      {lead}
+      <div className="min-w-0 flex-1">
+        <div className="grid gap-x-4 gap-y-1.5 @3xl:grid-cols-[minmax(0,1fr)_auto] @3xl:items-center">
+          <div className="min-w-0">
+            <Link
+              href={`/w/${slug}/proposals/${row.id}`}
+              prefetch={false}
+              data-row={row.id}
+              className="line-clamp-2 scroll-my-24 font-medium outline-none after:absolute after:inset-0 focus-visible:after:border-l-3 focus-visible:after:border-accent"
+            >
+              <Untrusted text={row.summary} />
+            </Link>
+            <p className="mt-0.5 truncate text-xs text-muted">
+              {row.agentName} · {row.tier}
+              {row.status === 'pending' &&
+                row.approvalsRequired > 1 &&
+                ` · ${row.approvals} of ${row.approvalsRequired} approvals`}
+              {row.recipientCount > 0 && ` · ${plural(row.recipientCount, 'outside recipient')}`}
+            </p>
+          </div>
+          <div className="flex flex-wrap items-center gap-x-3 gap-y-1 text-[13px] tabular-nums @3xl:flex-nowrap">
+            <span className="whitespace-nowrap @3xl:w-28 @3xl:text-right">{count}</span>
+            <span className="font-medium empty:hidden @3xl:min-w-20 @3xl:text-right @3xl:empty:block">
+              {row.cost && <Amount value={row.cost} />}
+            </span>
+            <span className="flex @3xl:ml-2 @3xl:w-25">
+              <ImpactBadge impact={row.impact} />
+            </span>
+            <span className="flex h-5 items-center gap-2 text-xs whitespace-nowrap text-muted @max-3xl:basis-full">
+              {trail ?? <Outcome row={row} />}
+            </span>
+          </div>
+        </div>
+        {children}
+      </div>
+    </li>
+  );
+}
+
+function Outcome({ row }: { row: Row }): ReactNode {
+  return (
+    <>
+      <span className="flex @3xl:w-23">
+        <StatusBadge status={latestStatus(row)} />
+      </span>
+      <span className="@3xl:w-17 @3xl:text-right">
+        <Time value={row.createdAt} format="ago" />
+      </span>
+    </>
+  );
+}
+
+/** For the inbox: how long is left to act on an open proposal. */
+export function Deadline({ row, gone }: { row: Row; gone: boolean }): ReactNode {
+  return (
+    <span className="@3xl:w-26 @3xl:text-right">
+      {gone ? (
+        'No longer open'
+      ) : row.delayedUntil ? (
+        <>
+          runs in <TimeLeft until={row.delayedUntil} />
+        </>
+      ) : (
+        <>
+          <TimeLeft until={row.expiresAt} /> left
+        </>
+      )}
+    </span>
+  );
+}

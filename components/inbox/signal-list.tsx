@@ -1,0 +1,83 @@
+import { Radar } from 'lucide-react';
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { Amount } from '@/components/ui/amount';
+import { formatCount, plural, shorten } from '@/components/ui/format';
+import { Untrusted } from '@/components/ui/untrusted';
+import type { Row } from '@/lib/proposals/inbox/rows';
+import type { Signal } from '@/lib/proposals/inbox/signals';
+
+const MOST_LINKS = 3;
+
+type Named = Pick<Row, 'agentName' | 'operationName'>;
+type Props = { slug: string; row: Named; signals: Signal[]; className?: string };
+
+export function SignalList({ slug, row, signals, className }: Props): ReactNode {
+  if (signals.length === 0) return null;
+  return (
+    <ul aria-label="Signals" className={className}>
+      {signals.map((signal) => (
+        <li key={signal.kind} className="flex gap-2.5">
+          <Radar className="mt-0.5 text-warn" />
+          <p className="min-w-0">{describe(signal, row, slug)}</p>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function describe(signal: Signal, row: Named, slug: string): ReactNode {
+  const lead = (text: string): ReactNode => <strong className="font-medium">{text}</strong>;
+  switch (signal.kind) {
+    case 'first_time':
+      return (
+        <>
+          {lead('First time.')} {row.agentName} has not run {row.operationName} before.
+        </>
+      );
+    case 'high_count':
+      return (
+        <>
+          {lead('Far more resources than usual.')} This operation usually touches {formatCount(signal.usual)}.
+        </>
+      );
+    case 'high_cost':
+      return (
+        <>
+          {lead('Far costlier than usual.')} This operation usually costs <Amount value={signal.usual} />.
+        </>
+      );
+    case 'new_recipients': {
+      const rest = signal.count - signal.examples.length;
+      return (
+        <>
+          {lead(`${plural(signal.count, 'recipient')} never seen before:`)}{' '}
+          <Untrusted text={signal.examples.map((recipient) => shorten(recipient, 80)).join(', ')} />
+          {rest > 0 && ` and ${formatCount(rest)} more`}
+        </>
+      );
+    }
+    case 'same_resource': {
+      const { length } = signal.proposalIds;
+      return (
+        <>
+          {lead(
+            length === 1
+              ? 'Another open proposal touches the same resource.'
+              : `${formatCount(length)} other open proposals touch the same resources.`,
+          )}
+          {signal.proposalIds.slice(0, MOST_LINKS).map((id, index) => (
+            <Link
+              key={id}
+              href={`/w/${slug}/proposals/${id}`}
+              prefetch={false}
+              className="relative ml-2 link whitespace-nowrap"
+            >
+              {length === 1 ? 'See it' : `See no. ${index + 1}`}
+            </Link>
+          ))}
+        </>
+      );
+    }
+  }
+}

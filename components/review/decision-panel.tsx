@@ -1,0 +1,115 @@
+'use client';
+
+import { clsx } from 'clsx';
+import { useRouter } from 'next/navigation';
+import { type ReactNode, useRef } from 'react';
+import { ButtonLink } from '@/components/ui/button';
+import { TextField } from '@/components/ui/field';
+import { Form, SubmitButton } from '@/components/ui/form';
+import type { FormAction } from '@/components/ui/form-state';
+import { useShortcuts } from '@/components/ui/shortcuts';
+import type { Standing } from '@/lib/proposals/inbox/load-review';
+import { DecisionStatus, leaveWord } from './decision-status';
+import { RemarkFields } from './remark-fields';
+import { TierHeader } from './tier-header';
+
+type Props = { slug: string; standing: Standing; decide: FormAction<'ended'>; actionShown: boolean };
+
+/** The one place where a member decides. It sends back only the proposal's id and the digest that this page shows. */
+export function DecisionPanel({ slug, standing, decide, actionShown }: Props): ReactNode {
+  const { id, actionHash, open, viewer } = standing;
+  const router = useRouter();
+  const panel = useRef<HTMLDivElement>(null);
+  const thenNext = useRef(false);
+  const path = `/w/${slug}/proposals/${id}`;
+  const canDecide = open && viewer.noSay === null;
+  const find = (selector: string): HTMLElement | null | undefined =>
+    panel.current?.querySelector(`${selector}:enabled`);
+
+  useShortcuts({
+    a: () => (find('[name=typed]') ?? find('[value=approve]'))?.focus(),
+    r: () => find('[value=reject]')?.focus(),
+    c: () => find('[name=comment]')?.focus(),
+    e: () => canDecide && actionShown && router.push(`${path}/edit`),
+    j: () => router.push(`${path}/next`),
+    u: () => router.push(`/w/${slug}`),
+    'mod+Enter': () => {
+      const approve = find('[value=approve]');
+      thenNext.current = Boolean(approve);
+      approve?.click();
+    },
+  });
+
+  return (
+    <div
+      ref={panel}
+      data-bottom-bar={canDecide || undefined}
+      className={clsx(
+        'border-line-strong bg-surface lg:rounded-lg lg:border lg:p-4 lg:shadow-card',
+        canDecide
+          ? 'z-20 order-last max-lg:sticky max-lg:bottom-0 max-lg:-mx-4 max-lg:-mb-5 max-lg:border-t max-lg:px-4 max-lg:py-2.5 max-lg:shadow-float'
+          : 'rounded-lg border p-4',
+      )}
+    >
+      <Form
+        action={decide}
+        hidden={{ proposalId: id, actionHash }}
+        quiet
+        resetOnDone
+        className="flex flex-col gap-2 lg:gap-3"
+        onResult={({ status }) => {
+          if (status === 'done' && thenNext.current) {
+            leaveWord();
+            router.push(`${path}/next`);
+          }
+          thenNext.current = false;
+        }}
+      >
+        <TierHeader standing={standing} />
+        {canDecide && <Controls standing={standing} path={path} actionShown={actionShown} />}
+        {open && (viewer.noSay ?? (standing.status === 'pending' && viewer.cannotApprove)) && (
+          <p className="text-[13px]/5 text-muted">{viewer.cannotApprove}</p>
+        )}
+        <DecisionStatus standing={standing} />
+      </Form>
+    </div>
+  );
+}
+
+/** Approve stays where it is once pressed, disabled, so that a second click cannot land on something else. */
+function Controls({
+  standing,
+  path,
+  actionShown,
+}: Pick<Props, 'standing' | 'actionShown'> & { path: string }): ReactNode {
+  const { status, typed, viewer } = standing;
+  const canApprove = actionShown && status === 'pending' && !viewer.hasApproved && viewer.cannotApprove === null;
+  return (
+    <>
+      <div className="grid auto-cols-fr grid-flow-col items-end gap-2 max-lg:[&_label]:mb-0.5 max-lg:[&_label]:text-xs max-lg:[&_textarea]:h-9 lg:grid-flow-row lg:gap-3">
+        <RemarkFields support={viewer.support} placeholder="Optional" />
+        {typed && (
+          <TextField label={typed.label} name="typed" inputMode="decimal" autoComplete="off" disabled={!canApprove} />
+        )}
+      </div>
+      <div className="grid grid-cols-2 gap-2">
+        <SubmitButton name="verb" value="approve" size="lg" disabled={!canApprove}>
+          Approve
+        </SubmitButton>
+        <SubmitButton name="verb" value="reject" size="lg" variant="danger">
+          Reject
+        </SubmitButton>
+      </div>
+      <div className="-mx-2 -my-1 flex flex-wrap justify-between">
+        <SubmitButton name="verb" value="ask" size="sm" variant="ghost">
+          Ask for changes
+        </SubmitButton>
+        {actionShown && (
+          <ButtonLink href={`${path}/edit`} size="sm" variant="ghost">
+            Edit arguments
+          </ButtonLink>
+        )}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,39 @@
+import { GitCompareArrows } from 'lucide-react';
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { Card } from '@/components/ui/card';
+import { FieldDiff } from '@/components/ui/field-diff';
+import { MemberName } from '@/components/ui/member-name';
+import { Value } from '@/components/ui/value';
+import type { Review } from '@/lib/proposals/inbox/load-review';
+import { endingWords } from './wording';
+
+type Props = { slug: string; predecessor: NonNullable<Review['predecessor']> };
+
+export function Predecessor({ slug, predecessor: { id, cause, comment, editor, changes } }: Props): ReactNode {
+  const same = changes && JSON.stringify(changes.before) === JSON.stringify(changes.after);
+  return (
+    <Card className="space-y-3">
+      <div>
+        <h2 className="flex items-center gap-2 font-semibold">
+          <GitCompareArrows className="text-accent" /> What changed from its predecessor
+        </h2>
+        <p className="mt-1 text-muted">
+          {editor ? (
+            <>
+              <MemberName member={editor} /> edited the arguments.
+            </>
+          ) : (
+            cause && endingWords[cause]
+          )}{' '}
+          {comment && <Value value={comment} />}{' '}
+          <Link href={`/w/${slug}/proposals/${id}`} prefetch={false} className="link">
+            Open the predecessor
+          </Link>
+        </p>
+      </div>
+      {same && <p>The action is the same. No earlier approval carries over.</p>}
+      {changes && !same && <FieldDiff {...changes} />}
+    </Card>
+  );
+}

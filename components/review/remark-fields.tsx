@@ -1,0 +1,37 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { TextArea, TextField } from '@/components/ui/field';
+import { limits } from '@/lib/base/limits';
+
+type Props = { support: boolean; label?: string; placeholder?: string; required?: boolean };
+
+/** What a member says with a decision. Outside support must always give both a reason and a ticket. */
+export function RemarkFields({
+  support,
+  label = 'Comment',
+  placeholder = 'Optional. The agent can read it.',
+  required,
+}: Props): ReactNode {
+  return (
+    <>
+      <TextArea
+        label={label}
+        name="comment"
+        rows={2}
+        maxLength={limits.commentCharacters}
+        required={required}
+        placeholder={support ? 'Your reason, which is required' : placeholder}
+      />
+      {support && (
+        <TextField
+          label="Ticket"
+          name="ticket"
+          placeholder="Required"
+          // Enter in a field presses the form's first button, which would make a decision of it.
+          onKeyDown={(event) => event.key === 'Enter' && event.preventDefault()}
+        />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,80 @@
+'use client';
+
+import { CircleStop } from 'lucide-react';
+import { useRouter } from 'next/navigation';
+import { type ReactNode, useEffect } from 'react';
+import { SubmitButton } from '@/components/ui/form';
+import { plural } from '@/components/ui/format';
+import { TimeLeft } from '@/components/ui/time';
+import type { Standing } from '@/lib/proposals/inbox/load-review';
+
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/** The tier, the approvals so far and the time left. Two lines in every state, so the buttons below never move. */
+export function TierHeader({ standing }: { standing: Standing }): ReactNode {
+  const { tier, open, delayedUntil, viewer, approvals, approvalsRequired, ended } = standing;
+  useRefreshAt(open ? (delayedUntil ?? standing.expiresAt) : null);
+  const quorum = ended
+    ? `Needed ${plural(approvalsRequired, 'approval')}`
+    : `${approvals} of ${plural(approvalsRequired, 'approval')}`;
+  const canAct = open && viewer.noSay === null;
+  return (
+    <div className="text-[13px]/5">
+      <p className="flex items-baseline justify-between gap-3">
+        <a href="#why" className="truncate text-sm font-semibold first-letter:uppercase hover:text-accent">
+          {standing.status === 'denied' ? 'Denied' : tier}
+        </a>
+        {standing.status !== 'denied' && (
+          <span className="shrink-0 text-muted">{approvalsRequired === 0 ? 'Needs no approval' : quorum}</span>
+        )}
+      </p>
+      {open && (
+        <div className="flex h-8 items-center gap-1 max-lg:-mb-1">
+          <p className="mr-auto truncate">
+            <Deadline standing={standing} />
+          </p>
+          {canAct && viewer.hasApproved && (
+            <SubmitButton name="verb" value="withdraw" size="sm" variant="ghost">
+              Withdraw
+            </SubmitButton>
+          )}
+          {canAct && delayedUntil && (
+            <SubmitButton name="verb" value="stop" size="sm" variant="danger">
+              <CircleStop className="size-3.5" /> Stop
+            </SubmitButton>
+          )}
+        </div>
+      )}
+    </div>
+  );
+}
+
+function Deadline({
+  standing: { status, delayedUntil, expiresAt, executeOnApproval },
+}: {
+  standing: Standing;
+}): ReactNode {
+  if (delayedUntil) {
+    return (
+      <strong role="timer" className="font-semibold text-accent">
+        {executeOnApproval ? 'Runs' : 'Usable'} in <TimeLeft until={delayedUntil} />
+      </strong>
+    );
+  }
+  return (
+    <span className="text-muted">
+      {status === 'pending' ? 'Expires in' : 'Usable for'} <TimeLeft until={expiresAt} />
+    </span>
+  );
+}
+
+/** A deadline passes without any event, so nothing else would tell the page. */
+function useRefreshAt(deadline: Date | null): void {
+  const router = useRouter();
+  const at = deadline?.getTime();
+  useEffect(() => {
+    if (at === undefined) return;
+    const timer = setTimeout(() => router.refresh(), Math.min(at - Date.now() + 250, LONGEST_TIMER_MS));
+    return () => clearTimeout(timer);
+  }, [at, router]);
+}

@@ -1,0 +1,39 @@
+import { plural } from '@/components/ui/format';
+import type { Standing } from '@/lib/proposals/inbox/load-review';
+import type { EndCause, ExecutionStatus } from '@/lib/proposals/status';
+
+export const endingWords: Record<EndCause, string> = {
+  denied: 'Denied by policy.',
+  no_eligible_approvers: 'Denied, because too few members could approve it.',
+  rejected: 'Rejected.',
+  expired: 'Expired: its time ran out.',
+  cancelled: 'Revoked: the agent cancelled it.',
+  superseded: 'Revoked: it was superseded.',
+  action_mismatch: 'Revoked: the action was no longer the one that was hashed.',
+  resource_changed: 'Revoked: a resource changed after it was proposed.',
+  permission_changed: 'Revoked: someone it relied on lost a permission.',
+  policy_changed: 'Revoked: the policy changed.',
+  operation_changed: 'Revoked: the operation or its connection changed.',
+};
+
+export const executionWords: Record<ExecutionStatus, string> = {
+  queued: 'It is about to be executed.',
+  running: 'It is being executed.',
+  unknown: 'The gate does not know whether it took effect.',
+  succeeded: 'It was executed, and succeeded.',
+  failed: 'It failed, and had no effect.',
+  conflict: 'The target found that a resource had changed, so it had no effect.',
+  blocked: 'It was blocked before anything was sent.',
+  partial: 'Some of its effects were applied, and the rest were not.',
+};
+
+/** Where a proposal stands, in a sentence. */
+export function standingWords({ status, ended, execution, approvals, approvalsRequired }: Standing): string {
+  if (ended?.by?.kind === 'member' && ended.cause === 'rejected') return `Rejected by ${ended.by.name}.`;
+  if (ended?.by?.kind === 'member' && ended.cause === 'superseded')
+    return `Revoked: superseded by an edit from ${ended.by.name}.`;
+  if (ended) return endingWords[ended.cause];
+  if (execution) return `Approved and consumed. ${executionWords[execution.status]}`;
+  if (status === 'approved') return 'Approved: it has all that it needs.';
+  return `Pending: it needs ${plural(approvalsRequired - approvals, 'more approval')}.`;
+}
