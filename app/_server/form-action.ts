@@ -9,7 +9,7 @@ import { type CurrentMember, type Viewer, findUser } from './viewer';
 import { readForm } from './read-form';
 
 /** What to announce, and anything that the form shows afterwards. `unchanged` skips reloading the page's data. */
-type Outcome<Data> = string | void | { message?: string; data?: Data; unchanged?: boolean };
+export type Outcome<Data> = string | void | { message?: string; data?: Data; unchanged?: boolean };
 
 /** A server action for a member of the form's workspace. The use case that it calls checks the role and grants. */
 export function memberAction<Schema extends z.ZodType, Data = undefined>(

@@ -63,15 +63,13 @@ export async function describeEffects(
         detail,
         reply: readable(reply),
       })),
-      checks: checks
-        .toReversed()
-        .map(({ id, checkedAt, verdict, detail, reply }) => ({
-          id,
-          checkedAt,
-          verdict,
-          detail,
-          reply: readable(reply),
-        })),
+      checks: checks.toReversed().map(({ id, checkedAt, verdict, detail, reply }) => ({
+        id,
+        checkedAt,
+        verdict,
+        detail,
+        reply: readable(reply),
+      })),
       checkCount: _count.checks,
       receipt: readable(receipt),
       settlement: settlement && { ...settlement, by: cast.who(settlement.by) },

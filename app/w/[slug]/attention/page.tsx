@@ -27,23 +27,32 @@ export default async function AttentionPage({ params, searchParams }: Props): Pr
   const member = await currentMember(slug);
   const show = showSchema.parse((await searchParams).show);
   const { toSettle, toAccept, doubts } = await listAttention(member, show);
-  const notes = Object.fromEntries(toSettle.rows.map((row) => [row.id, <Note key={row.id} slug={slug} row={row} doubt={doubts.get(row.id)} />]));
+  const notes = Object.fromEntries(
+    toSettle.rows.map((row) => [row.id, <Note key={row.id} slug={slug} row={row} doubt={doubts.get(row.id)} />]),
+  );
   return (
     <>
       <PageHeader title="Needs attention" />
       <div key={show} className="space-y-8">
         {toSettle.total + toAccept.total === 0 && (
           <EmptyState icon={<CheckCheck />} title="Nothing needs attention">
-            An execution comes here when the gate cannot tell whether it took effect, or when its result needs a verdict.
+            An execution comes here when the gate cannot tell whether it took effect, or when its result needs a
+            verdict.
           </EmptyState>
         )}
         {toSettle.total > 0 && (
-          <Section title="Outcome unknown" description="The gate never guesses, and never sends twice. Look at the target and settle each.">
+          <Section
+            title="Outcome unknown"
+            description="The gate never guesses, and never sends twice. Look at the target and settle each."
+          >
             <SteadyRows slug={slug} label="Outcome unknown" rows={toSettle.rows} notes={notes} />
           </Section>
         )}
         {toAccept.total > 0 && (
-          <Section title="Waiting for a verdict" description="These took effect. Someone other than the agent’s owner says whether the result is right.">
+          <Section
+            title="Waiting for a verdict"
+            description="These took effect. Someone other than the agent’s owner says whether the result is right."
+          >
             <SteadyRows slug={slug} label="Waiting for a verdict" rows={toAccept.rows} />
           </Section>
         )}

@@ -3,7 +3,7 @@
 import { refresh } from 'next/cache';
 import { redirect } from 'next/navigation';
 import { z } from 'zod';
-import { memberAction } from '@/app/_server/form-action';
+import { type Outcome, memberAction } from '@/app/_server/form-action';
 import { optionalText } from '@/app/_server/read-form';
 import { plural } from '@/components/ui/format';
 import { GateError, isGateError } from '@/lib/base/errors';
@@ -14,7 +14,12 @@ import { approve } from '@/lib/proposals/review/approve';
 import { reject } from '@/lib/proposals/review/reject';
 import { withdraw } from '@/lib/proposals/review/withdraw';
 
-const shownSchema = z.object({ proposalId: z.string(), actionHash: z.string(), comment: optionalText, ticket: optionalText });
+const shownSchema = z.object({
+  proposalId: z.string(),
+  actionHash: z.string(),
+  comment: optionalText,
+  ticket: optionalText,
+});
 
 const rejections = {
   reject: 'You rejected this. It will not run.',
@@ -24,15 +29,20 @@ const rejections = {
 
 export const decide = memberAction(
   shownSchema.extend({ verb: z.enum(['approve', 'withdraw', 'reject', 'stop', 'ask']), typed: optionalText }),
-  async (member, { verb, typed, ...shown }) => {
+  async (member, { verb, typed, ...shown }): Promise<Outcome<'ended'>> => {
     try {
       if (verb === 'approve') {
         const { stillNeeded } = await approve(member, { ...shown, typed });
-        return stillNeeded > 0 ? `You approved this. It needs ${plural(stillNeeded, 'more approval')}.` : 'You approved this.';
+        return stillNeeded > 0
+          ? `You approved this. It needs ${plural(stillNeeded, 'more approval')}.`
+          : 'You approved this.';
       }
-      if (verb === 'withdraw') return await withdraw(member, shown).then(() => 'You withdrew your approval.');
+      if (verb === 'withdraw') {
+        await withdraw(member, shown);
+        return 'You withdrew your approval.';
+      }
       await reject(member, { ...shown, askForChanges: verb === 'ask' });
-      return { message: rejections[verb], data: 'ended' as const };
+      return { message: rejections[verb], data: 'ended' };
     } catch (error) {
       // The page was out of date, and says why from what it is sent now.
       if (isGateError(error) && error.code.startsWith('proposal_')) refresh();
@@ -49,6 +59,7 @@ export const editArguments = memberAction(shownSchema.extend({ arguments: z.stri
 
 function parseArguments(text: string): JsonObject {
   const value = parseStrictJson(text);
-  if (!isJsonObject(value)) throw new GateError('invalid_arguments', 'The arguments must be a JSON object, between { and }.');
+  if (!isJsonObject(value))
+    throw new GateError('invalid_arguments', 'The arguments must be a JSON object, between { and }.');
   return value;
 }

@@ -38,40 +38,54 @@ export default async function ReviewPage({ params, searchParams }: Props): Promi
   const news = (
     <>
       <Ending slug={slug} standing={standing} />
-      <SignalList slug={slug} row={standing} signals={signals} className="space-y-1.5 rounded-lg bg-warn-soft px-3 py-2.5" />
-      {execution && <ExecutionPanel execution={execution} support={standing.viewer.support} actions={{ settle, judge }} />}
+      <SignalList
+        slug={slug}
+        row={standing}
+        signals={signals}
+        className="space-y-1.5 rounded-lg bg-warn-soft px-3 py-2.5"
+      />
+      {execution && (
+        <ExecutionPanel execution={execution} support={standing.viewer.support} actions={{ settle, judge }} />
+      )}
       {predecessor && <Predecessor slug={slug} predecessor={predecessor} />}
     </>
   );
 
   return (
-    <Announcer key={id}><div className="flex flex-col gap-6 lg:grid lg:grid-cols-[minmax(0,1fr)_18.5rem] lg:items-start lg:gap-8">
-      <div className="min-w-0">
-        <Byline slug={slug} standing={standing} />
-        <div className="space-y-8">
-          {typeof body === 'string' ? (
-            <div className="space-y-4">
-              <Sentence parts={[{ text: review.summary, filled: true }]} heading="h1" />
-              <MissingBody why={body} />
-              {news}
-            </div>
-          ) : (
-            <>
-              <ActionView action={body.action} summaryParts={body.summaryParts} decision={standing.decision} actionHash={standing.actionHash}>
+    <Announcer key={id}>
+      <div className="flex flex-col gap-6 lg:grid lg:grid-cols-[minmax(0,1fr)_18.5rem] lg:items-start lg:gap-8">
+        <div className="min-w-0">
+          <Byline slug={slug} standing={standing} />
+          <div className="space-y-8">
+            {typeof body === 'string' ? (
+              <div className="space-y-4">
+                <Sentence parts={[{ text: review.summary, filled: true }]} heading="h1" />
+                <MissingBody why={body} />
                 {news}
-              </ActionView>
-              <AgentAccount slug={slug} review={review} body={body} />
-            </>
-          )}
-          <Timeline entries={review.timeline} />
-          {execution && <Effects path={path} execution={execution} />}
+              </div>
+            ) : (
+              <>
+                <ActionView
+                  action={body.action}
+                  summaryParts={body.summaryParts}
+                  decision={standing.decision}
+                  actionHash={standing.actionHash}
+                >
+                  {news}
+                </ActionView>
+                <AgentAccount slug={slug} review={review} body={body} />
+              </>
+            )}
+            <Timeline entries={review.timeline} />
+            {execution && <Effects path={path} execution={execution} />}
+          </div>
         </div>
+        <Rail review={review}>
+          <DecisionPanel slug={slug} standing={standing} decide={decide} actionShown={typeof body !== 'string'} />
+        </Rail>
+        <ReviewLive path={path} revision={review.revision} />
       </div>
-      <Rail review={review}>
-        <DecisionPanel slug={slug} standing={standing} decide={decide} actionShown={typeof body !== 'string'} />
-      </Rail>
-      <ReviewLive path={path} revision={review.revision} />
-    </div></Announcer>
+    </Announcer>
   );
 }
 

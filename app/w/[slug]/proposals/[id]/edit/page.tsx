@@ -10,7 +10,11 @@ import { editArguments } from '../actions';
 
 export const metadata: Metadata = { title: 'Edit arguments' };
 
-export default async function EditPage({ params }: { params: Promise<{ slug: string; id: string }> }): Promise<ReactNode> {
+export default async function EditPage({
+  params,
+}: {
+  params: Promise<{ slug: string; id: string }>;
+}): Promise<ReactNode> {
   const { slug, id } = await params;
   const { standing, body } = await orNotFound(loadReview(await currentMember(slug), id));
   const back = `/w/${slug}/proposals/${id}`;
@@ -25,7 +29,13 @@ export default async function EditPage({ params }: { params: Promise<{ slug: str
       <div className="mb-5 max-w-2xl border-l-2 pl-3 *:text-sm/6! *:font-medium!">
         <Sentence parts={body.summaryParts} heading="h2" />
       </div>
-      <EditForm action={editArguments} shown={{ proposalId: id, actionHash: standing.actionHash }} values={body.action.arguments} support={standing.viewer.support} back={back} />
+      <EditForm
+        action={editArguments}
+        shown={{ proposalId: id, actionHash: standing.actionHash }}
+        values={body.action.arguments}
+        support={standing.viewer.support}
+        back={back}
+      />
     </>
   );
 }
