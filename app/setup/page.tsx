@@ -38,10 +38,7 @@ export default async function SetupPage({
     );
   }
   return (
-    <Standalone
-      title="Welcome to Countersign"
-      description="Create your account and a workspace. You will be its admin."
-    >
+    <Standalone title="Welcome to Countersign" description="Create your admin account and a workspace.">
       <Form action={setUpAction} hidden={{ token }}>
         <TextField label="Your name" name="name" autoComplete="name" required autoFocus />
         <TextField label="Email" name="email" type="email" autoComplete="username" required />

@@ -12,6 +12,7 @@ export function ChangeForm({ children, ...form }: Props): ReactNode {
   const showReport = useShowReport();
   const onResult = (state: FormState<Report>): void => {
     if (state.status === 'done' && state.data) showReport(state.data);
+    if (state.status === 'failed') showReport(null);
   };
   return (
     <Form {...form} onResult={onResult}>

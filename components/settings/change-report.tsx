@@ -20,9 +20,12 @@ export type Report = {
   goTo?: string;
 };
 
-const ShowReport = createContext<(report: Report) => void>(() => {});
+/** Null says that the last change was refused. */
+type Show = (report: Report | null) => void;
 
-export function useShowReport(): (report: Report) => void {
+const ShowReport = createContext<Show>(() => {});
+
+export function useShowReport(): Show {
   return use(ShowReport);
 }
 
@@ -36,9 +39,10 @@ export function ChangeReports({ children }: { children: ReactNode }): ReactNode 
     setLastPath(path);
     if (report?.goTo !== path) setReport(null);
   }
-  const show = (next: Report): void => {
-    setReport(next);
-    if (next.goTo) router.push(next.goTo);
+  const show: Show = (next) => {
+    // An older "saved" would contradict a refusal, but a secret that has not been copied must stay.
+    setReport((shown) => next ?? (shown?.secret ? shown : null));
+    if (next?.goTo) router.push(next.goTo);
   };
   return (
     <ShowReport value={show}>
@@ -53,7 +57,7 @@ function ReportNotice({ report, onDismiss }: { report: Report; onDismiss: () => 
   const notice = useRef<HTMLDivElement>(null);
   useEffect(() => notice.current?.focus(), [report]);
   return (
-    <div ref={notice} tabIndex={-1} role="status" className="relative mb-6 scroll-mt-20 outline-none">
+    <div ref={notice} tabIndex={-1} role="status" className="relative mb-6 max-w-2xl scroll-mt-20 outline-none">
       <Notice tone={revoked.length > 0 ? 'warn' : 'ok'} title={message} className="pr-11">
         {(secret || revoked.length > 0) && (
           <div className="space-y-2">

@@ -9,7 +9,7 @@ export type Progress = {
   /** The agent that was made for the sample operation. */
   agent: { id: string; name: string } | null;
   /** That agent's latest. */
-  proposal: { id: string; summary: string } | null;
+  proposal: { id: string; summary: string; status: string } | null;
 };
 
 /** How far the first run has come. It is read from the workspace, so nothing records it. */
@@ -24,7 +24,7 @@ export function loadProgress(member: MemberRef): Promise<Progress> {
       agent &&
       (await tx.db.proposal.findFirst({
         where: { agentId: agent.id },
-        select: { id: true, summary: true },
+        select: { id: true, summary: true, status: true },
         orderBy: { id: 'desc' },
       }));
     return { preset: presetOf((await loadPolicy(tx)).policy), agent, proposal };

@@ -62,7 +62,7 @@ export default async function StartPage({ params }: { params: Promise<{ slug: st
             operation={sampleOperation.name}
             proposed={proposal !== null}
           />
-          <Step number={4} title="Review it" done={false}>
+          <Step number={4} title="Review it" done={proposal !== null && proposal.status !== 'pending'}>
             <div aria-live="polite">
               <Arrival agent={agent} proposal={proposal} slug={slug} />
             </div>

@@ -26,7 +26,7 @@ export const inviteMemberAction = memberAction(
     const { email, url } = changed.result;
     const goTo = `/w/${member.slug}/settings/members`;
     return url
-      ? report(changed, `${email} is invited, and has 7 days to join.`, { goTo, secret: link(url) })
+      ? report(changed, `${email} is invited.`, { goTo, secret: link(url) })
       : report(changed, `${email} has access again, and signs in as before.`, { goTo });
   },
 );

@@ -24,7 +24,7 @@ export default async function MembersPage({ params }: { params: Promise<{ slug: 
     <>
       <PageHeader
         title="Members"
-        description="The people who review what agents propose, and what each of them may approve."
+        description="Who reviews, and what each of them may approve."
         actions={
           <>
             <ButtonLink href={`${here}/new?support`}>

@@ -52,15 +52,20 @@ function Stopping({ agent }: { agent: ListedAgent }): ReactNode {
         <ActionRow
           action={pauseAgentAction}
           hidden={{ agentId: agent.id, paused: String(!paused) }}
-          title={paused ? 'It is paused' : 'For a while'}
+          title={paused ? 'It is paused' : 'Pause'}
           button={paused ? 'Resume agent' : 'Pause agent'}
         >
           {paused
             ? 'Once it resumes, approvals that have not expired can be used. Work that the pause blocked stays blocked.'
             : 'It cannot propose, its approved proposals cannot run, and its queued work is blocked.'}
         </ActionRow>
-        <ActionRow action={removeAgentAction} hidden={{ agentId: agent.id }} title="For good" button="Deactivate agent">
-          Its keys are refused and its open proposals are revoked. Its history stays.
+        <ActionRow
+          action={removeAgentAction}
+          hidden={{ agentId: agent.id }}
+          title="Deactivate"
+          button="Deactivate agent"
+        >
+          Its keys are refused and its open proposals are revoked. You can bring it back later.
         </ActionRow>
       </Card>
     </Section>
