@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import path from 'node:path';
 import ts from 'typescript';
@@ -44,4 +44,4 @@ function loadedBy(node) {
 }
 
 /** @type {(file: string) => boolean} */
-const isFile = (file) => statSync(file, { throwIfNoEntry: false })?.isFile() ?? false;
+const isFile = (file) => existsSync(file) && statSync(file).isFile();

@@ -11,6 +11,7 @@ afterAll(() => rmSync(root, { recursive: true }));
 
 for (const [file, source] of Object.entries({
   'lib/base/money.ts': `import Big from 'big.js'; import '@/lib/policy/evaluate';`,
+  'app/globals.css': '',
   'lib/base/ids.ts': `import { randomUUID } from 'node:crypto';`,
   'lib/base/log.ts': `export const level = process.env.LEVEL;`,
   'lib/policy/evaluate.ts': `import type { Tx } from '@/lib/db/transaction'; import '@/lib/base/money';`,
@@ -57,6 +58,7 @@ test.each([
 
 test.each([
   ['lib/proposals/review/a.ts', `import '../status'; import '@/lib/policy/evaluate'; import 'zod';`],
+  ['app/layout.tsx', `import './globals.css';`],
   ['cli/demo.ts', `import '@/demo/agent'; import next from 'next';`],
   ['components/a.tsx', `import type { X } from '@/lib/policy/versions';`],
   ['components/a.tsx', `import { evaluate } from '@/lib/policy/evaluate';`],
