@@ -1,3 +1,4 @@
+import { requireAssertion } from '@/lib/access/passkeys/confirm';
 import type { MemberRef } from '@/lib/access/standing';
 import { type Actor, recordEvent } from '@/lib/audit/record-event';
 import { digest } from '@/lib/base/canonical';
@@ -104,12 +105,12 @@ export async function giveApproval(tx: Tx, review: UnderReview, consent: Consent
 /** Returns the passkey assertion to keep with the approval, if the tier asks for one. */
 async function requireConfirmation(
   tx: Tx,
-  { proposal }: UnderReview,
+  { member, proposal }: UnderReview,
   { action }: LoadedBody,
   consent: Consent,
 ): Promise<JsonObject | null> {
   const { confirm } = proposal.decision.thresholds;
-  if (confirm === 'passkey') throw new GateError('confirmation_failed', 'This tier needs a passkey.');
+  if (confirm === 'passkey') return requireAssertion(tx, member, proposal, consent.passkey);
   const asked = typedConfirmation({ ...action, recipientCount: action.recipients.length });
   if (confirm === 'typed' && !isConfirmed(consent.typed, asked)) {
     throw new GateError('confirmation_failed', `Not approved. ${asked.label}.`);
