@@ -1,0 +1,12 @@
+import { deliverWebhooksJob, eventWebhookJob } from '@/lib/audit/queue-webhook';
+import { type Tasks, handle } from '@/lib/jobs/tasks';
+import { deliverRound, queueDueRounds } from './deliver';
+import { queueEvent } from './queue-event';
+
+export const webhookTasks: Tasks = {
+  handlers: [
+    handle(eventWebhookJob, (workspaceId, { eventId }) => queueEvent(workspaceId, eventId)),
+    handle(deliverWebhooksJob, (workspaceId, { endpointId }) => deliverRound(workspaceId, endpointId)),
+  ],
+  routines: [{ name: 'due webhooks', everyMs: 1000, run: queueDueRounds }],
+};

@@ -1,0 +1,40 @@
+import type { MemberRef } from '@/lib/access/standing';
+import { deliverWebhooksJob, queueWebhook } from '@/lib/audit/queue-webhook';
+import { recordEvent } from '@/lib/audit/record-event';
+import { GateError } from '@/lib/base/errors';
+import { newId } from '@/lib/base/ids';
+import type { Tx } from '@/lib/db/transaction';
+import { enqueue } from '@/lib/jobs/queue';
+import { type Changed, changeAuthority } from '../change-authority';
+import { loadEndpoint } from './endpoint';
+
+/** Sends one delivery again, or with no id every one that has not arrived. Returns how many. */
+export function resend(member: MemberRef, endpointId: string, deliveryId?: string): Promise<Changed<number>> {
+  return changeAuthority(member, async (tx, admin) => {
+    await requireSending(tx, endpointId);
+    const { count } = await tx.db.webhookDelivery.updateMany({
+      where: { endpointId, ...(deliveryId ? { id: deliveryId } : { status: { not: 'delivered' } }) },
+      data: { status: 'pending', tries: 0, dueAt: tx.now },
+    });
+    if (deliveryId && count === 0) throw new GateError('not_found', 'This endpoint has no such delivery.');
+    enqueue(tx, deliverWebhooksJob, { endpointId });
+    recordEvent(tx, {
+      type: 'webhook.resent',
+      actor: admin,
+      data: { endpointId, deliveryId: deliveryId ?? null, count },
+    });
+    return count;
+  });
+}
+
+export function sendTest(member: MemberRef, endpointId: string): Promise<Changed> {
+  return changeAuthority(member, async (tx) => {
+    await requireSending(tx, endpointId);
+    await queueWebhook(tx, { id: newId('msg'), type: 'webhook.test', at: tx.now, data: {} }, [endpointId]);
+  });
+}
+
+async function requireSending(tx: Tx, endpointId: string): Promise<void> {
+  const { goneAt } = await loadEndpoint(tx, endpointId);
+  if (goneAt) throw new GateError('conflict', 'This endpoint answered 410 and is disabled. Resume it first.');
+}
