@@ -1,0 +1,71 @@
+import type { MemberRef } from '@/lib/access/standing';
+import { GateError } from '@/lib/base/errors';
+import type { Tx } from '@/lib/db/transaction';
+import { callsOf } from '@/lib/operations/check-definition';
+import type { StoredConnection } from '@/lib/operations/connection';
+import { draftsFromMcpTools } from '@/lib/operations/import/from-tools';
+import { saveDrafts } from '@/lib/operations/import/save-drafts';
+import { selectOperations } from '@/lib/operations/load-operation';
+import { type ReviewedTool, acceptTool, noteTools, reviewTools } from '@/lib/operations/upstream-tools';
+import { type Changed, changeAuthority, readAsAdmin } from '../change-authority';
+import { type Listing, type Saved, chosen, listImportable } from './import-drafts';
+import { requireActiveConnection } from './require-active-connection';
+
+export type ChangedTool = ReviewedTool & { usedBy: { id: string; name: string }[] };
+
+type Offer = { connection: StoredConnection; tools: ReviewedTool[] };
+
+/** What an MCP server offers now: the tools to import, and those that are refused because they changed. */
+export async function inspectTools(member: MemberRef, name: string): Promise<Listing & { changed: ChangedTool[] }> {
+  const { tools } = await askServer(member, name);
+  return readAsAdmin(member, async (tx) => {
+    const operations = (await selectOperations(tx)).filter(
+      ({ status, definition }) => status !== 'inactive' && definition.connection === name,
+    );
+    const usersOf = (tool: string): ChangedTool['usedBy'] =>
+      operations
+        .filter(({ definition }) => callsOf(definition).some(({ call }) => 'tool' in call && call.tool === tool))
+        .map(({ id, name }) => ({ id, name }));
+    const changed = tools
+      .filter(({ status }) => status === 'changed')
+      .map((tool) => ({ ...tool, usedBy: usersOf(tool.terms.name) }));
+    return { ...(await listImportable(tx, draftsFromMcpTools(tools, name))), changed };
+  });
+}
+
+/** Stores the chosen tools as drafts, and notes each as it is now, so that a later change is noticed. */
+export async function importTools(member: MemberRef, name: string, names: string[]): Promise<Saved> {
+  const { connection, tools } = await askServer(member, name);
+  const drafts = chosen(draftsFromMcpTools(tools, name), names);
+  const used = tools.filter(({ terms }) => drafts.some(({ definition }) => definition.request?.tool === terms.name));
+  return changeAuthority(member, async (tx, admin) => {
+    await requireSameServer(tx, connection);
+    await noteTools(tx, connection, used, admin);
+    return saveDrafts(tx, drafts, admin);
+  });
+}
+
+/** Accepts the very change that the admin was shown, and not one that the server has made since. */
+export async function acceptToolChange(
+  member: MemberRef,
+  name: string,
+  shown: { tool: string; digest: string },
+): Promise<Changed> {
+  const { connection, tools } = await askServer(member, name);
+  const tool = tools.find(({ terms, digest }) => terms.name === shown.tool && digest === shown.digest);
+  if (!tool) throw new GateError('conflict', 'The tool has changed again since this page was loaded. Reload it.');
+  return changeAuthority(member, async (tx, admin) => {
+    await requireSameServer(tx, connection);
+    await acceptTool(tx, connection, tool, admin);
+  });
+}
+
+async function askServer(member: MemberRef, name: string): Promise<Offer> {
+  const connection = await readAsAdmin(member, (tx) => requireActiveConnection(tx, name, 'mcp'));
+  return { connection, tools: await reviewTools(connection) };
+}
+
+async function requireSameServer(tx: Tx, { name, revision }: StoredConnection): Promise<void> {
+  if ((await requireActiveConnection(tx, name, 'mcp')).revision === revision) return;
+  throw new GateError('conflict', 'The connection changed while its tools were being read. Try again.');
+}

@@ -1,0 +1,64 @@
+import type { MemberRef } from '@/lib/access/standing';
+import type { Impact } from '@/lib/action/action';
+import { isJsonObject } from '@/lib/base/json';
+import { titleOf } from '@/lib/operations/definition';
+import { listOperations } from '@/lib/operations/load-operation';
+import { type PolicyChange, clashes, policyChanges } from '@/lib/policy/changes';
+import type { Policy } from '@/lib/policy/policy';
+import { loadPolicy } from '@/lib/policy/versions';
+import { readAsAdmin } from '../change-authority';
+import { workingCopy } from './drafts';
+import { type VersionNote, selectVersions } from './read-versions';
+
+export type GovernedOperation = {
+  id: string;
+  name: string;
+  title: string;
+  impact: Impact;
+  labels: string[];
+  arguments: string[];
+};
+
+export type DescribedPolicy = {
+  inForce: VersionNote;
+  /** The admin's draft, or with none the policy in force. */
+  policy: Policy;
+  /** What the draft changes. Empty when there is none. */
+  changes: PolicyChange[];
+  /** Set when a version was published after the draft was begun. */
+  overtaken: { baseVersion: number; theirs: PolicyChange[]; clashes: PolicyChange[] } | null;
+  operations: GovernedOperation[];
+  agents: string[];
+};
+
+export function describePolicy(member: MemberRef): Promise<DescribedPolicy> {
+  return readAsAdmin(member, async (tx) => {
+    const { baseVersion, policy } = await workingCopy(tx, member);
+    const [{ policy: base }, current] = [await loadPolicy(tx, baseVersion), await loadPolicy(tx)];
+    const [inForce] = await selectVersions(tx, current.version, 1);
+    const agents = await tx.db.agent.findMany({
+      where: { active: true },
+      select: { name: true },
+      orderBy: { name: 'asc' },
+    });
+    return {
+      inForce: inForce!,
+      policy,
+      changes: policyChanges(base, policy),
+      overtaken:
+        baseVersion === current.version
+          ? null
+          : {
+              baseVersion,
+              theirs: policyChanges(base, current.policy),
+              clashes: clashes(base, policy, current.policy),
+            },
+      operations: (await listOperations(tx)).map(({ id, name, definition }) => {
+        const { impact, labels = [], input } = definition;
+        const names = isJsonObject(input.properties) ? Object.keys(input.properties) : [];
+        return { id, name, title: titleOf(definition), impact, labels, arguments: names };
+      }),
+      agents: agents.map(({ name }) => name),
+    };
+  });
+}
