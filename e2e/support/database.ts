@@ -17,7 +17,7 @@ export async function runSql(connectionString: string, text: string, values?: un
 /** A new, empty database on the PostgreSQL server that TEST_DATABASE_URL names. */
 export async function createDatabase(server = process.env.TEST_DATABASE_URL) {
   if (!server) throw new Error('This test needs PostgreSQL: set TEST_DATABASE_URL, or run it through npm test');
-  const name = `countersign_test_${randomBytes(6).toString('hex')}`;
+  const name = `countersign_test_${process.env.TEST_RUN ?? 'run'}_${randomBytes(6).toString('hex')}`;
   await runSql(server, `CREATE DATABASE ${name}`);
   const url = Object.assign(new URL(server), { pathname: `/${name}` }).href;
   return { url, name, drop: () => runSql(server, `DROP DATABASE ${name} WITH (FORCE)`) };

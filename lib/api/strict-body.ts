@@ -1,21 +1,16 @@
-import type { MiddlewareHandler } from 'hono';
-import { bodyLimit } from 'hono/body-limit';
-import { every } from 'hono/combine';
+import type { HonoRequest, MiddlewareHandler } from 'hono';
 import { GateError } from '@/lib/base/errors';
 import { limits } from '@/lib/base/limits';
 import { parseStrictJson } from '@/lib/base/strict-json';
 
+/** How much of an oversize body is read and thrown away. A client that is cut off mid-write never sees the refusal. */
+const DISCARD_BYTES = 32 * limits.requestBytes;
+
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
-const withinLimit = bodyLimit({
-  maxSize: limits.requestBytes,
-  onError: () => {
-    throw new GateError('too_large', 'A request body is at most 1 MiB.');
-  },
-});
-
-const readAsJson: MiddlewareHandler = async ({ req }, next) => {
-  const bytes = await req.arrayBuffer();
+/** Reads a body as strict JSON within the limits, so that `req.json()` gives it. Put it after authentication. */
+export const strictBody: MiddlewareHandler = async ({ req }, next) => {
+  const bytes = await readWithinLimit(req);
   let text: string;
   try {
     text = utf8.decode(bytes);
@@ -29,5 +24,15 @@ const readAsJson: MiddlewareHandler = async ({ req }, next) => {
   await next();
 };
 
-/** Reads a body as strict JSON within the limits, so that `req.json()` gives it. Put it after authentication. */
-export const strictBody: MiddlewareHandler = every(withinLimit, readAsJson);
+async function readWithinLimit(request: HonoRequest): Promise<ArrayBuffer | Uint8Array> {
+  if (Number(request.header('content-length')) <= limits.requestBytes) return request.arrayBuffer();
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of (request.raw.body ?? []) as AsyncIterable<Uint8Array>) {
+    size += chunk.length;
+    if (size <= limits.requestBytes) chunks.push(chunk);
+    else if (size > DISCARD_BYTES) break;
+  }
+  if (size > limits.requestBytes) throw new GateError('too_large', 'A request body is at most 1 MiB.');
+  return Buffer.concat(chunks);
+}

@@ -24,9 +24,9 @@ export function parseStrictJson(text: string): Json {
 }
 
 function inspect(node: ValueNode, path: Path, source: string): void {
-  const refuse = (message: string, at = path): never => {
+  const refuse = (message: string, at = path, { start } = node.loc): never => {
     throw fieldsError('invalid_request', [
-      { path: formatPath(at).toWellFormed(), message: `${message} (line ${node.loc.start.line})` },
+      { path: formatPath(at).toWellFormed(), message: `${message} (line ${start.line})` },
     ]);
   };
   if ((node.type === 'Array' || node.type === 'Object') && path.length >= limits.requestDepth) throw tooDeep();
@@ -37,7 +37,7 @@ function inspect(node: ValueNode, path: Path, source: string): void {
     const seen = new Set<string>();
     for (const { name, value } of node.members) {
       const key = name.type === 'String' ? name.value : name.name;
-      if (seen.has(key)) refuse('Duplicate key', [...path, key]);
+      if (seen.has(key)) refuse('Duplicate key', [...path, key], name.loc);
       if (!isStorable(key)) refuse('A key holds NUL or a lone surrogate');
       seen.add(key);
       inspect(value, [...path, key], source);

@@ -42,6 +42,8 @@ function openPostgres(connectionString: string): { pool: pg.Pool; close: () => P
     max: POOL_SIZE,
     options: '-c TimeZone=UTC',
     application_name: 'countersign',
+    // A frozen instance must not hold its locks against the others for ever.
+    idle_in_transaction_session_timeout: 30_000,
     idleTimeoutMillis: 60_000,
   });
   return { pool, close: () => pool.end() };

@@ -8,9 +8,10 @@ import { type Tx, inWorkspace } from '@/lib/db/transaction';
 import { enqueue } from '@/lib/jobs/queue';
 import { type LoadedOperation, loadOperation } from '@/lib/operations/load-operation';
 import type { PreparedArguments } from '@/lib/operations/prepare-arguments';
+import { asksTarget } from '@/lib/operations/resolve-action';
 import { lostAuthority, whyPaused } from '../authority';
 import { endProposal } from '../end-proposal';
-import { type Draft, draftOrRefusal, looksUp, storedArguments } from '../intake/draft';
+import { type Draft, draftOrRefusal, storedArguments } from '../intake/draft';
 import { regenerate } from '../intake/regenerate';
 import { argumentsIfValid, refuseIfUnknown } from '../intake/repeats';
 import { executeApprovedJob } from '../jobs';
@@ -66,7 +67,7 @@ async function checkAndConsume(request: Request): Promise<Consumed | GateError> 
   const { workspaceId } = request;
   const first = await inWorkspace(workspaceId, 'shared', async (tx) => {
     const executable = await admit(tx, request);
-    if (isGateError(executable) || looksUp(executable.operation)) return executable;
+    if (isGateError(executable) || asksTarget(executable.operation)) return executable;
     // With no look-up, resolving needs no network, and one transaction will do.
     const { operation, prepared, proposal } = executable;
     const draft = await draftOrRefusal(operation, prepared, proposal);

@@ -33,7 +33,7 @@ export type Intent = {
   executeOnApproval: boolean;
 };
 
-/** Does the operation's look-ups, so call it outside a transaction unless `looksUp` is false. */
+/** Does the operation's look-ups, so call it outside a transaction unless `asksTarget` is false. */
 export async function resolveDraft(
   operation: LoadedOperation,
   prepared: PreparedArguments,
@@ -57,10 +57,6 @@ export function draftOrRefusal(...what: Parameters<typeof resolveDraft>): Promis
     if (isGateError(error)) return error;
     throw error;
   });
-}
-
-export function looksUp({ definition }: LoadedOperation): boolean {
-  return (definition.lookups?.length ?? 0) > 0;
 }
 
 export function isRunByAgent({ definition }: LoadedOperation): boolean {

@@ -7,6 +7,7 @@ import { throttle } from '@/lib/db/throttle';
 import { type Tx, inWorkspace } from '@/lib/db/transaction';
 import { type LoadedOperation, loadOperation } from '@/lib/operations/load-operation';
 import { type PreparedArguments, prepareArguments } from '@/lib/operations/prepare-arguments';
+import { asksTarget } from '@/lib/operations/resolve-action';
 import { whyAgentCannot, whyPaused } from '../authority';
 import type { LoadedProposal } from '../load-proposal';
 import type { FullProposal } from '../public-form';
@@ -19,7 +20,6 @@ import {
   argumentsHash,
   draftOrRefusal,
   isRunByAgent,
-  looksUp,
   requireExpectedVersions,
   resolveDraft,
 } from './draft';
@@ -56,7 +56,7 @@ export async function propose(caller: Caller, request: ProposalRequest, key: str
         if (typeof admitted === 'string') return { proposal: await readFull(tx, admitted), repeat: true };
 
         const { operation, prepared } = admitted;
-        if (!looksUp(operation))
+        if (!asksTarget(operation))
           return store(tx, submission, admitted, await resolveDraft(operation, prepared, caller));
         if (resolved?.fingerprint !== operation.fingerprint) return admitted;
         if (isGateError(resolved.outcome)) throw resolved.outcome;

@@ -1,0 +1,21 @@
+import { expect, it } from 'vitest';
+import { isConfirmed, typedConfirmation } from './confirmation';
+
+const cost = { amount: '1250.50', currency: 'USD' };
+
+it.each([
+  [{ resourceCount: 18, recipientCount: 0, cost }, '18'],
+  [{ resourceCount: 1, recipientCount: 3, cost }, '1250.50'],
+  [{ resourceCount: 1, recipientCount: 500, cost: null }, '500'],
+  [{ resourceCount: 1, recipientCount: 0, cost: null }, '1'],
+])('asks %j for %s', (facts, answer) => {
+  expect(typedConfirmation(facts).answer).toBe(answer);
+});
+
+it('takes the figure as people type it, and no other', () => {
+  const asked = typedConfirmation({ resourceCount: 1, recipientCount: 0, cost });
+  expect(['1250.50', ' $1,250.5 ', '1 250.50'].filter((typed) => !isConfirmed(typed, asked))).toEqual([]);
+  expect([undefined, '', 'yes', '1250', '12,50.50', '1.2505e3'].filter((typed) => isConfirmed(typed, asked))).toEqual(
+    [],
+  );
+});
