@@ -1,0 +1,20 @@
+import type { MemberRef } from '@/lib/access/standing';
+import { validate } from '@/lib/base/validate';
+import { type Changed, changeAuthority } from '../change-authority';
+import { describeNotices } from './describe-notices';
+import { type NoticeFields, noticesSchema } from './fields';
+import { saveNotices } from './save-notices';
+
+/**
+ * An admin replaces some parts of the settings; a part given as `undefined` is turned off. The mail password does not
+ * follow a change of address, or an admin could read it by pointing the gate at a server of their own.
+ */
+export function configureNotices(
+  member: MemberRef,
+  parts: Partial<Record<keyof NoticeFields, unknown>>,
+): Promise<Changed> {
+  return changeAuthority(member, async (tx, admin) => {
+    const fields = validate(noticesSchema, { ...(await describeNotices(tx)), ...parts });
+    await saveNotices(tx, fields, admin, { secretsFollow: false });
+  });
+}

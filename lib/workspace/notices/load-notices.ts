@@ -1,0 +1,28 @@
+import type { MemberRef } from '@/lib/access/standing';
+import { readAsAdmin } from '../change-authority';
+import { describeNotices } from './describe-notices';
+import type { NoticeFields } from './fields';
+
+export type NoticesOverview = NoticeFields & {
+  hasMailPassword: boolean;
+  members: { email: string; name: string; supportUntil: Date | null }[];
+  /** Where the last message could not be sent, and why. */
+  failing: { to: string; why: string; retryAt: Date | null }[];
+};
+
+export function loadNotices(member: MemberRef): Promise<NoticesOverview> {
+  return readAsAdmin(member, async (tx) => {
+    const members = await tx.db.member.findMany({ where: { active: true }, orderBy: { name: 'asc' } });
+    const failing = await tx.db.outbox.findMany({ where: { failures: { gt: 0 } }, orderBy: { recipient: 'asc' } });
+    return {
+      ...(await describeNotices(tx)),
+      hasMailPassword: (await tx.db.noticeSettings.count({ where: { encryptedMailPassword: { not: null } } })) > 0,
+      members: members.map(({ email, name, supportUntil }) => ({ email, name, supportUntil })),
+      failing: failing.map(({ recipient, failure, dueAt }) => ({
+        to: recipient === 'slack' ? 'Slack' : (members.find(({ id }) => id === recipient)?.email ?? 'A former member'),
+        why: failure ?? '',
+        retryAt: dueAt,
+      })),
+    };
+  });
+}
