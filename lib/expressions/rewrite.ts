@@ -66,13 +66,14 @@ function call(name: string, parameters: ASTNode[]): string {
   const [first] = parameters;
   if (name === 'has' && first?.op === '.') return `_has(${rewrite(first.args[0])}, "${first.args[1]}")`;
   if (name === 'matches') return `_matches(${list(parameters)})`;
-  return `${name}(${name === 'size' ? list(parameters) : parameters.map(paid).join(', ')})`;
+  if (name === 'size') return `size(_measured(${list(parameters)}))`;
+  return `${name}(${parameters.map(paid).join(', ')})`;
 }
 
 function method(name: string, receiver: ASTNode, parameters: ASTNode[]): string {
-  if (name === 'matches') return call(name, [receiver, ...parameters]);
+  if (name === 'matches' || name === 'size') return call(name, [receiver, ...parameters]);
   if (name === 'join') return `_join(${list([receiver, ...parameters])}${parameters.length ? '' : ', ""'})`;
-  const free = ['size', 'bind', 'of', 'none', 'or', 'orValue'].includes(name);
+  const free = ['bind', 'of', 'none', 'or', 'orValue'].includes(name);
   return `${free ? rewrite(receiver) : paid(receiver)}.${name}(${list(parameters)})`;
 }
 
@@ -93,6 +94,7 @@ export function registerRewritten(environment: Environment): Environment {
     .registerFunction('_calculate(string, dyn, dyn): dyn', calculate)
     .registerFunction('_equal(dyn, dyn): bool', equal)
     .registerFunction('_paid(dyn): dyn', spendOn)
+    .registerFunction('_measured(dyn): dyn', (value: unknown) => (Array.isArray(value) ? value : spendOn(value)))
     .registerFunction('_key(dyn): dyn', (key: unknown) => (Number.isInteger(key) ? BigInt(key as number) : key))
     .registerFunction('_has(dyn, string): bool', (map: unknown, key: string) => isMap(map) && Object.hasOwn(map, key))
     .registerFunction('_in(dyn, dyn): bool', contains)

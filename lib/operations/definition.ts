@@ -11,8 +11,13 @@ import { schemaMistake } from './input-schema';
 const identifierSchema = z.string().regex(/^[A-Za-z_][\w-]{0,63}$/, 'Use letters, digits and underscores, like order');
 const conditionSchema = z.union([z.string().min(1), z.boolean()], { error: 'Expected a condition' });
 
+type CallSchema<Shared extends z.ZodRawShape> = z.ZodType<
+  z.output<z.ZodObject<Shared>> & JsonObject,
+  z.input<z.ZodObject<Shared>> & JsonObject
+>;
+
 /** The fields that every kind of connection shares, beside those of the kind that the call is written for. */
-function callSchema<Shared extends z.ZodRawShape>(role: 'lookup' | 'request', shared: Shared) {
+function callSchema<Shared extends z.ZodRawShape>(role: 'lookup' | 'request', shared: Shared): CallSchema<Shared> {
   return z
     .object(shared)
     .catchall(templateSchema)
@@ -21,7 +26,7 @@ function callSchema<Shared extends z.ZodRawShape>(role: 'lookup' | 'request', sh
       const schema = callSchemas[kindOfCall(own)][role];
       if (!schema) return context.addIssue('A mail server has nothing to look up');
       for (const issue of schema.safeParse(own).error?.issues ?? []) context.addIssue({ ...issue });
-    }) as unknown as z.ZodType<z.output<z.ZodObject<Shared>> & JsonObject, z.input<z.ZodObject<Shared>> & JsonObject>;
+    }) as unknown as CallSchema<Shared>;
 }
 
 const inputSchema = z.custom<JsonObject>(isJsonObject, 'Expected a JSON Schema').superRefine((schema, context) => {

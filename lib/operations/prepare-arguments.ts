@@ -4,7 +4,7 @@ import { keyedDigest } from '@/lib/base/keys';
 import { renderText } from '@/lib/expressions/template';
 import { checkInput } from './input-schema';
 import type { LoadedOperation } from './load-operation';
-import { mapJson, pointerTo } from './map-json';
+import { type Location, mapJson, pointerTo } from './map-json';
 import { inField } from './unresolvable';
 
 export type PreparedArguments = {
@@ -40,17 +40,17 @@ export function revealArguments({ arguments: shown, secrets }: Omit<PreparedArgu
   }) as JsonObject;
 }
 
-/** A secret map or list keeps its shape, and each value in it is a secret. */
+/** Also sorts keys, as storing will. A secret map or list keeps its shape, and each value in it is a secret. */
 function hideSecrets(
   operationId: string,
   value: JsonObject,
   secretPointers: string[],
 ): { shown: JsonObject; secrets: JsonObject | null } {
-  if (secretPointers.length === 0) return { shown: value, secrets: null };
   const marked = new Set(secretPointers);
+  const isSecret = (at: Location): boolean => marked.has(pointerTo(at)) || (at.length > 0 && isSecret(at.slice(0, -1)));
   const secrets: JsonObject = {};
   const shown = mapJson(value, (leaf, at) => {
-    if (!marked.has('') && !at.some((_, depth) => marked.has(pointerTo(at.slice(0, depth + 1))))) return leaf;
+    if (marked.size === 0 || !isSecret(at)) return leaf;
     secrets[pointerTo(at)] = leaf;
     // With the operation's id, so that equal secrets in two workspaces cannot be told to be equal.
     return keyedDigest([operationId, leaf]);
@@ -58,5 +58,5 @@ function hideSecrets(
   if (Object.keys(secrets).length > MOST_SECRETS) {
     throw new GateError('invalid_arguments', `The arguments may hold ${MOST_SECRETS} secret values at most.`);
   }
-  return { shown, secrets };
+  return { shown, secrets: marked.size > 0 ? secrets : null };
 }
