@@ -2,8 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { log } from '@/lib/base/log';
 import { clearSpentThrottles } from '@/lib/db/throttle';
 import { type Routine, type Tasks, handle } from '@/lib/jobs/tasks';
+import { webhookTasks } from '@/lib/notifications/webhooks/tasks';
 import { type Dispatcher, createDispatcher } from '@/lib/proposals/execution/dispatcher';
-import { executeApproved } from '@/lib/proposals/execution/execute';
 import { expireDue } from '@/lib/proposals/expire';
 import { resolveSuccessor } from '@/lib/proposals/intake/resolve-successor';
 import { advanceExecutionJob, executeApprovedJob, resolveSuccessorJob } from '@/lib/proposals/jobs';
@@ -13,17 +13,18 @@ import { workJobs } from './work-jobs';
 function allTasks(dispatcher: Dispatcher): Tasks[] {
   const proposalTasks: Tasks = {
     handlers: [
-      handle(executeApprovedJob, (workspaceId, { proposalId }) => executeApproved(workspaceId, proposalId)),
+      handle(executeApprovedJob, async (workspaceId, { proposalId }) => dispatcher.execute(workspaceId, proposalId)),
       handle(resolveSuccessorJob, (workspaceId, { proposalId }) => resolveSuccessor(workspaceId, proposalId)),
-      handle(advanceExecutionJob, async (workspaceId, { proposalId }) => dispatcher.start(workspaceId, proposalId)),
+      handle(advanceExecutionJob, async (workspaceId, { proposalId }) => dispatcher.advance(workspaceId, proposalId)),
     ],
     routines: [
-      { name: 'due executions', everyMs: 500, run: dispatcher.startDue },
+      { name: 'due executions', everyMs: 500, run: dispatcher.advanceDue },
+      { name: 'overdue proposals', everyMs: 2000, run: dispatcher.executeOverdue },
       { name: 'expiry', everyMs: 1000, run: expireDue },
       { name: 'throttles', everyMs: 600_000, run: clearSpentThrottles },
     ],
   };
-  return [proposalTasks, workspaceTasks];
+  return [proposalTasks, workspaceTasks, webhookTasks];
 }
 
 /** Works the queue and the timers. Returns the way to stop, which lets whatever is in flight be recorded first. */

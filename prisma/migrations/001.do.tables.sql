@@ -319,6 +319,8 @@ CREATE TABLE "policy_versions" (
 
 CREATE UNIQUE INDEX "proposals_predecessor_id_key" ON "proposals"("predecessor_id");
 
+CREATE INDEX "proposals_workspace_id_created_at_id_idx" ON "proposals"("workspace_id", "created_at", "id");
+
 CREATE INDEX "proposals_agent_id_id_idx" ON "proposals"("agent_id", "id");
 
 CREATE INDEX "proposals_agent_id_arguments_hash_idx" ON "proposals"("agent_id", "arguments_hash");

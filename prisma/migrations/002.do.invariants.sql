@@ -56,7 +56,7 @@ CALL seal_table('events', 'SELECT, INSERT');
 GRANT SELECT, INSERT, UPDATE ON users, access_links, signing_keys TO countersign_directory;
 GRANT SELECT, INSERT ON workspaces TO countersign_directory;
 GRANT SELECT ON members, agents, agent_keys TO countersign_directory;
-GRANT SELECT (id, workspace_id, status, expires_at) ON proposals TO countersign_directory;
+GRANT SELECT (id, workspace_id, status, execute_on_approval, not_before, expires_at) ON proposals TO countersign_directory;
 GRANT SELECT (proposal_id, workspace_id, status, expires_at) ON approvals TO countersign_directory;
 GRANT SELECT (id, workspace_id, proposal_id, due_at) ON executions TO countersign_directory;
 CREATE POLICY directory ON workspaces TO countersign_directory USING (true);

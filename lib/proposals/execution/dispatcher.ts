@@ -1,14 +1,22 @@
 import { log } from '@/lib/base/log';
 import { acrossWorkspaces } from '@/lib/db/transaction';
 import { advanceExecution } from './advance';
+import { executeApproved } from './execute';
 
 const SWEEP_SIZE = 200;
 
+type Start = (workspaceId: string, proposalId: string) => void;
+type Due = { workspaceId: string; proposalId: string }[];
+
+/**
+ * Starts work without waiting for it, so that a slow target holds up nothing else. A job only brings work here
+ * promptly. What is due is in the proposal's own rows, where the sweeps find it after a failure or a dead worker.
+ */
 export type Dispatcher = {
-  /** Starts on one execution without waiting for it, so that a slow target holds up nothing else. */
-  start: (workspaceId: string, proposalId: string) => void;
-  /** Starts on every execution whose time has come: a pause is over, or its worker has gone quiet. */
-  startDue: () => Promise<void>;
+  execute: Start;
+  advance: Start;
+  executeOverdue: () => Promise<void>;
+  advanceDue: () => Promise<void>;
   /** Claims nothing more, and waits for the attempts in flight to be recorded. */
   drain: () => Promise<void>;
 };
@@ -17,29 +25,47 @@ export function createDispatcher(): Dispatcher {
   const running = new Map<string, Promise<void>>();
   const stopping = new AbortController();
 
-  const start: Dispatcher['start'] = (workspaceId, proposalId) => {
-    if (running.has(proposalId) || stopping.signal.aborted) return;
-    const run = advanceExecution(workspaceId, proposalId, stopping.signal)
-      // It is still due in the database, so the next sweep takes it up again.
-      .catch((error: unknown) => log.error({ err: error, proposalId }, 'Could not advance an execution'))
-      .finally(() => running.delete(proposalId));
-    running.set(proposalId, run);
-  };
+  const starter =
+    (name: string, work: typeof advanceExecution): Start =>
+    (workspaceId, proposalId) => {
+      const key = `${name} ${proposalId}`;
+      if (running.has(key) || stopping.signal.aborted) return;
+      const run = work(workspaceId, proposalId, stopping.signal)
+        .catch((error: unknown) => log.error({ err: error, proposalId }, `Could not ${name}`))
+        .finally(() => running.delete(key));
+      running.set(key, run);
+    };
+  const execute = starter('execute a proposal', executeApproved);
+  const advance = starter('advance an execution', advanceExecution);
 
   return {
-    start,
-    startDue: async () => {
-      const due = await acrossWorkspaces(
-        'due work',
-        (db) => db.$queryRaw<{ workspaceId: string; proposalId: string }[]>`
-          SELECT workspace_id AS "workspaceId", proposal_id AS "proposalId" FROM executions
-          WHERE due_at <= now() ORDER BY due_at LIMIT ${SWEEP_SIZE}`,
-      );
-      for (const { workspaceId, proposalId } of due) start(workspaceId, proposalId);
-    },
+    execute,
+    advance,
+    executeOverdue: async () => (await overdueProposals()).forEach((due) => execute(due.workspaceId, due.proposalId)),
+    advanceDue: async () => (await dueExecutions()).forEach((due) => advance(due.workspaceId, due.proposalId)),
     drain: async () => {
       stopping.abort();
       await Promise.all(running.values());
     },
   };
+}
+
+/** In random order, so that those held up by a pause or a target that is down cannot keep the others out. */
+function overdueProposals(): Promise<Due> {
+  return acrossWorkspaces(
+    'due work',
+    (db) => db.$queryRaw<Due>`
+      SELECT workspace_id AS "workspaceId", id AS "proposalId" FROM proposals
+      WHERE status = 'approved' AND execute_on_approval AND not_before < now() - interval '2 seconds' AND expires_at > now()
+      ORDER BY random() LIMIT ${SWEEP_SIZE}`,
+  );
+}
+
+function dueExecutions(): Promise<Due> {
+  return acrossWorkspaces(
+    'due work',
+    (db) => db.$queryRaw<Due>`
+      SELECT workspace_id AS "workspaceId", proposal_id AS "proposalId" FROM executions
+      WHERE due_at <= now() ORDER BY due_at LIMIT ${SWEEP_SIZE}`,
+  );
 }

@@ -2,10 +2,8 @@ import type { AgentRef } from '@/lib/access/standing';
 import { type Actor, theGate } from '@/lib/audit/record-event';
 import { currentSigner } from '@/lib/audit/signing-keys';
 import { canonicalJson } from '@/lib/base/canonical';
-import { after } from '@/lib/base/duration';
 import { GateError, isGateError } from '@/lib/base/errors';
 import { type Tx, inWorkspace } from '@/lib/db/transaction';
-import { enqueue } from '@/lib/jobs/queue';
 import { type LoadedOperation, loadOperation } from '@/lib/operations/load-operation';
 import type { PreparedArguments } from '@/lib/operations/prepare-arguments';
 import { asksTarget } from '@/lib/operations/resolve-action';
@@ -14,7 +12,6 @@ import { endProposal } from '../end-proposal';
 import { type Draft, draftOrRefusal, storedArguments } from '../intake/draft';
 import { regenerate } from '../intake/regenerate';
 import { argumentsIfValid, refuseIfUnknown } from '../intake/repeats';
-import { executeApprovedJob } from '../jobs';
 import { type LoadedBody, type LoadedProposal, loadBody, loadProposal, lockProposal } from '../load-proposal';
 import { recordingRefusals } from '../refusals';
 import { approversOf, isQuorum } from '../review/quorum';
@@ -34,8 +31,6 @@ type Executable = {
   prepared: PreparedArguments;
 };
 
-const RETRY_MS = 3000;
-
 /** An agent executes its approved proposal. If the agent runs the operation itself, this is its one permit. */
 export async function execute(
   { workspaceId, agentId }: AgentRef,
@@ -49,17 +44,11 @@ export async function execute(
   return consumed.permit ? { permit: await signPermit(await currentSigner(), consumed.permit) } : {};
 }
 
-/** The gate executes for an agent that asked it to. What may pass, it tries again for as long as the approval lasts. */
+/** The gate executes for an agent that asked it to. A proposal that is refused but stays approved is swept up again. */
 export async function executeApproved(workspaceId: string, proposalId: string): Promise<void> {
-  try {
-    await checkAndConsume({ workspaceId, proposalId, actor: theGate, belief: null });
-  } catch (error) {
+  await checkAndConsume({ workspaceId, proposalId, actor: theGate, belief: null }).catch((error: unknown) => {
     if (!isGateError(error)) throw error;
-    if (!isGateError(error, 'target_unavailable', 'unavailable', 'paused', 'outcome_unknown', 'too_early')) return;
-    await inWorkspace(workspaceId, 'none', async (tx) =>
-      enqueue(tx, executeApprovedJob, { proposalId }, after(tx.now, RETRY_MS)),
-    );
-  }
+  });
 }
 
 /** Returns a refusal that has revoked the proposal, and throws one that has changed nothing. */
