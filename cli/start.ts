@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { type RequestListener, createServer } from 'node:http';
 import { getRequestListener } from '@hono/node-server';
 import { firstAdminLink } from '@/lib/access/first-admin';
+import { signInMethods } from '@/lib/access/sign-in-methods';
 import { createApi, isApiPath } from '@/lib/api/app';
 import { settings } from '@/lib/base/settings';
 import { openGate } from '@/lib/worker/open-gate';
@@ -17,6 +18,8 @@ const KEEP_ALIVE_MS = 75_000;
 /** One process: the API, the console and the worker. */
 export async function startGate({ worker = true, console: withConsole = true } = {}): Promise<RunningGate> {
   const { host, port, url } = settings();
+  // Read now, so that a mistake in these settings stops the start instead of the first sign-in.
+  signInMethods();
   const gate = await openGate();
   try {
     const serveApi = getRequestListener(createApi().fetch, { overrideGlobalObjects: false });

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { log } from '@/lib/base/log';
 import { clearSpentThrottles } from '@/lib/db/throttle';
 import { type Routine, type Tasks, handle } from '@/lib/jobs/tasks';
+import { noticeTasks } from '@/lib/notifications/notices/tasks';
 import { webhookTasks } from '@/lib/notifications/webhooks/tasks';
 import { type Dispatcher, createDispatcher } from '@/lib/proposals/execution/dispatcher';
 import { expireDue } from '@/lib/proposals/expire';
@@ -24,7 +25,7 @@ function allTasks(dispatcher: Dispatcher): Tasks[] {
       { name: 'throttles', everyMs: 600_000, run: clearSpentThrottles },
     ],
   };
-  return [proposalTasks, workspaceTasks, webhookTasks];
+  return [proposalTasks, workspaceTasks, webhookTasks, noticeTasks];
 }
 
 /** Works the queue and the timers. Returns the way to stop, which lets whatever is in flight be recorded first. */
