@@ -1,0 +1,133 @@
+// Posts each settings action as the browser would, to the build's own list of them, so that none can be forgotten.
+import { readFileSync } from 'node:fs';
+import type { Page } from '@playwright/test';
+import client from 'next/dist/compiled/react-server-dom-webpack/client.edge.js';
+import { type Scene, expect, test } from './fixtures';
+
+const COVERED = /(settings\/(general|members|agents|connections)|start)\/actions\.ts$/;
+
+function builtActions() {
+  const { node } = JSON.parse(readFileSync('.next/server/server-reference-manifest.json', 'utf8'));
+  const covered = Object.entries(node).filter(([, { filename }]) => COVERED.test(filename));
+  return Object.fromEntries(
+    covered.map(([id, { exportedName, workers }]) => [exportedName, { id, page: Object.keys(workers)[0] }]),
+  );
+}
+
+/** 'done', or the code of the refusal. */
+async function post(sender: Page, slug: string, action: string, fields: Record<string, string>) {
+  const { id, page } = builtActions()[action];
+  const form = new FormData();
+  for (const [name, value] of Object.entries({ _workspace: slug, ...fields })) form.set(name, value);
+  const address = page
+    .replace(/^app|\/page$/g, '')
+    .replace('[slug]', slug)
+    .replace(/\[\w+\]/, 'any');
+  const multipart = await client.encodeReply([{ status: 'idle' }, form]);
+  const reply = await (await sender.request.post(address, { headers: { 'next-action': id }, multipart })).text();
+  return /"status":"failed","code":"(\w+)"/.exec(reply)?.[1] ?? /"status":"(done)"/.exec(reply)?.[1] ?? reply;
+}
+
+/** Fields that each action accepts from an admin, in an order in which all of them succeed. */
+async function validFields(admin: Page, { home, target }: Scene) {
+  const idOn = async (page: string, prefix: string) =>
+    (await (await admin.request.get(`${home}/settings/${page}`)).text())
+      .match(new RegExp(`${prefix}_\\w{25}`, 'g'))!
+      .at(-1)!;
+  const memberId = await idOn('members', 'mem');
+  const agentId = await idOn('agents', 'agt');
+  const keyId = await idOn(`agents/${agentId}`, 'key');
+  const owner = 'ada@example.com';
+  return {
+    renameWorkspaceAction: { name: 'Renamed' },
+    pauseWorkspaceAction: { paused: 'true' },
+    inviteMemberAction: { email: 'new@example.com', name: 'New', role: 'admin', grants: '*' },
+    updateMemberAction: { memberId, name: 'Zed', role: 'admin', grants: '*' },
+    issueMemberLinkAction: { memberId },
+    removeMemberAction: { memberId },
+    createAgentAction: { name: 'new', owner, grants: '*' },
+    updateAgentAction: { agentId, owner, grants: '*' },
+    pauseAgentAction: { agentId, paused: 'true' },
+    createKeyAction: { agentId, name: 'spare' },
+    rotateKeyAction: { keyId, overlap: '1h' },
+    revokeKeyAction: { keyId },
+    removeAgentAction: { agentId },
+    saveConnectionAction: { seen: 'new', name: 'new', kind: 'http', url: target.url },
+    testConnectionAction: { name: 'crm' },
+    removeConnectionAction: { name: 'crm' },
+    choosePresetAction: { preset: 'solo' },
+    createFirstAgentAction: { name: 'first' },
+  };
+}
+
+const withInvitee = (file) => {
+  file.members.push({ email: 'zed@example.com', name: 'Zed', role: 'reviewer' });
+  delete file.policy;
+};
+
+const snapshot = async ({ operator, slug }: Scene) =>
+  (await operator('GET', `/api/v1/operator/workspaces/${slug}`)).body;
+
+test('every settings action refuses a reviewer, an auditor and a visitor, and obeys an admin', async ({
+  page,
+  setUp,
+  pageOf,
+}) => {
+  const scene = await setUp(withInvitee);
+  const [ada, ben, dee] = [await pageOf('ada'), await pageOf('ben'), await pageOf('dee')];
+  const actions = Object.entries(await validFields(ada, scene));
+  expect(actions.map(([name]) => name).sort()).toEqual(Object.keys(builtActions()).sort());
+
+  const before = await snapshot(scene);
+  for (const [action, fields] of actions) {
+    const answers = await Promise.all([ben, dee, page].map((sender) => post(sender, scene.slug, action, fields)));
+    expect(answers, action).toEqual(['forbidden', 'forbidden', 'unauthenticated']);
+  }
+  expect(await snapshot(scene)).toEqual(before);
+  expect(scene.target.requests).toEqual([]);
+
+  for (const [action, fields] of actions) expect(await post(ada, scene.slug, action, fields), action).toBe('done');
+});
+
+test("a neighbour's admin gains nothing from this workspace's slug or ids", async ({ setUp, pageOf }) => {
+  const scene = await setUp((file) => {
+    withInvitee(file);
+    file.members.splice(1, 1);
+  });
+  const neighbour = await setUp((file) => (file.members[1].role = 'admin'));
+  const ben = await pageOf('ben');
+  const fieldsOf = await validFields(await pageOf('ada'), scene);
+
+  const before = await snapshot(scene);
+  for (const [action, fields] of Object.entries(fieldsOf)) {
+    expect(await post(ben, scene.slug, action, fields), action).toBe('forbidden');
+    const namesAnId = Object.keys(fields).some((name) => name.endsWith('Id'));
+    if (namesAnId) expect(await post(ben, neighbour.slug, action, fields), action).toBe('not_found');
+  }
+  expect(await snapshot(scene)).toEqual(before);
+
+  for (const page of [
+    `members/${fieldsOf.removeMemberAction.memberId}`,
+    `agents/${fieldsOf.removeAgentAction.agentId}`,
+  ]) {
+    expect((await ben.request.get(`${neighbour.home}/settings/${page}`)).status(), page).toBe(404);
+  }
+});
+
+test('a reviewer finds no settings page', async ({ setUp, pageOf }) => {
+  const { home } = await setUp();
+  const ben = await pageOf('ben');
+  const pages = [
+    'general',
+    'members',
+    'members/new',
+    'agents',
+    'agents/new',
+    'connections',
+    'connections/new',
+    'connections/edit/crm',
+  ];
+  for (const page of ['start', ...pages.map((name) => `settings/${name}`)]) {
+    expect((await ben.request.get(`${home}/${page}`)).status(), page).toBe(404);
+  }
+});
