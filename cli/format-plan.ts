@@ -1,3 +1,4 @@
+import { type Backtest, describeBacktest } from '@/lib/policy/backtest';
 import type { Applied, SectionChange } from '@/lib/workspace/apply-workspace';
 
 const signs: Record<SectionChange['change'], string> = {
@@ -10,7 +11,7 @@ const signs: Record<SectionChange['change'], string> = {
 
 /** What applying did, or in a dry run would do. */
 export function formatPlan(slug: string, applied: Applied, dryRun: boolean): string {
-  const { changes, revoked, kept = [], warnings, invitations } = applied;
+  const { changes, revoked, kept = [], backtest, warnings, invitations } = applied;
   const sections = [...new Set(changes.map(({ section }) => section))];
   const blocks = [
     ...sections.map((name) => block(name, changes.filter(({ section }) => section === name).map(changeLine))),
@@ -24,6 +25,7 @@ export function formatPlan(slug: string, applied: Applied, dryRun: boolean): str
       'Open proposals that would be kept',
       changes.length > 0 ? kept.map(({ id, summary }) => `= ${id} ${summary}`) : [],
     ),
+    block('Backtest', backtest ? backtestLines(backtest) : []),
     block(
       'Invitations, shown once and good for 7 days',
       invitations.map(({ email, url }) => `${email} ${url}`),
@@ -39,6 +41,14 @@ export function formatPlan(slug: string, applied: Applied, dryRun: boolean): str
 
 function changeLine({ name, change, fields = [] }: SectionChange): string {
   return `${signs[change]} ${name}: ${change}${fields.length > 0 ? ` (${fields.join(', ')})` : ''}`;
+}
+
+function backtestLines(backtest: Backtest): string[] {
+  const examples = backtest.shifts.flatMap((shift) => shift.examples);
+  return [
+    describeBacktest(backtest),
+    ...examples.map(({ id, summary, from, to }) => `~ ${id} ${summary}: ${from} -> ${to}`),
+  ];
 }
 
 function block(title: string, lines: string[]): string {

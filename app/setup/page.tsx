@@ -7,6 +7,7 @@ import { TextField } from '@/components/ui/field';
 import { Form, SubmitButton } from '@/components/ui/form';
 import { SHORTEST_PASSWORD } from '@/lib/access/fields';
 import { setupState } from '@/lib/access/first-admin';
+import { signInMethods } from '@/lib/access/sign-in-methods';
 import { setUpAction } from './actions';
 
 export const metadata: Metadata = { title: 'Set up' };
@@ -42,7 +43,7 @@ export default async function SetupPage({
       <Form action={setUpAction} hidden={{ token }}>
         <TextField label="Your name" name="name" autoComplete="name" required autoFocus />
         <TextField label="Email" name="email" type="email" autoComplete="username" required />
-        <NewPasswordField shortest={SHORTEST_PASSWORD} />
+        {signInMethods().password && <NewPasswordField shortest={SHORTEST_PASSWORD} />}
         <TextField
           label="Workspace name"
           name="workspaceName"

@@ -23,8 +23,11 @@ async function post(sender: Page, slug: string, action: string, fields: Record<s
     .replace(/^app|\/page$/g, '')
     .replace('[slug]', slug)
     .replace(/\[\w+\]/, 'any');
+  const origin = JSON.parse(process.env.BROWSER_TEST_GATE!).url;
   const multipart = await client.encodeReply([{ status: 'idle' }, form]);
-  const reply = await (await sender.request.post(address, { headers: { 'next-action': id }, multipart })).text();
+  const reply = await (
+    await sender.request.post(address, { headers: { 'next-action': id, origin }, multipart })
+  ).text();
   return /"status":"failed","code":"(\w+)"/.exec(reply)?.[1] ?? /"status":"(done)"/.exec(reply)?.[1] ?? reply;
 }
 

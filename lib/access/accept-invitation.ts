@@ -7,6 +7,7 @@ import { checkPassword } from './check-password';
 import { passwordSchema } from './fields';
 import { type MemberLink, deadLink, inspectLink, spendLink } from './links';
 import { hashPassword } from './passwords';
+import { requirePasswordSignIn } from './sign-in-methods';
 import { createUser, lockUser } from './users';
 
 export type Visitor = { signedInAs: string | null; password: string; address: string };
@@ -34,6 +35,7 @@ export async function acceptInvitation(token: string, visitor: Visitor): Promise
 type ClaimUser = (db: Db) => Promise<string | null>;
 
 async function newUser({ member }: MemberLink, visitor: Visitor): Promise<ClaimUser> {
+  requirePasswordSignIn();
   const { password } = validate(z.object({ password: passwordSchema }), visitor);
   const passwordHash = await hashPassword(password);
   return (db) => createUser(db, { email: member.email, name: member.name, passwordHash, vouched: false });

@@ -6,6 +6,7 @@ import { acrossWorkspaces } from '@/lib/db/transaction';
 import { emailSchema } from './fields';
 import { passwordMatches } from './passwords';
 import { recordUserEvent } from './record-user-event';
+import { requirePasswordSignIn } from './sign-in-methods';
 
 export type Credentials = { email: string; password: string; address: string };
 
@@ -21,6 +22,7 @@ export const passwordTries = {
 
 /** The one place where a password is tried. An unknown email is throttled alike and costs the same. */
 export async function checkPassword(credentials: Credentials): Promise<{ userId: string } | null> {
+  requirePasswordSignIn();
   const email = emailSchema.safeParse(credentials.email).data ?? '';
   const address = credentials.address.slice(0, 64);
   // Digests, because people sometimes type their password as their email.

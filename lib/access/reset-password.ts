@@ -8,17 +8,20 @@ import { emailSchema, passwordSchema } from './fields';
 import { deadLink, inspectLink, issueLink, spendLink } from './links';
 import { hashPassword } from './passwords';
 import { recordUserEvent } from './record-user-event';
+import { requirePasswordSignIn } from './sign-in-methods';
 import { inGoodStanding } from './standing';
 import { belongsElsewhere, lockUser } from './users';
 
 /** An admin's link. Whoever holds it becomes the user, so it is only for a user who has no other workspace. */
 export async function issuePasswordReset(tx: Tx, member: Member, admin: Actor): Promise<string> {
+  requirePasswordSignIn();
   await withDirectory(tx, (db) => requireOnlyHere(db, member));
   return issueLink(tx, 'password_reset', member.id, admin);
 }
 
 /** The operator's link, for any user: a sole admin, or someone in several workspaces. */
 export async function issueOperatorReset(input: unknown): Promise<string> {
+  requirePasswordSignIn();
   const email = validate(emailSchema, input);
   const members = await acrossWorkspaces('sign-in', (db) => db.member.findMany({ where: { user: { email } } }));
   const member = members.find((candidate) => inGoodStanding(candidate, new Date()));
@@ -28,6 +31,7 @@ export async function issueOperatorReset(input: unknown): Promise<string> {
 
 /** Sets the password and ends every sign-in made with the old one. */
 export async function resetPassword(token: string, input: unknown): Promise<{ slug: string; email: string }> {
+  requirePasswordSignIn();
   const reset = await inspectLink(token);
   if (reset?.link.kind !== 'password_reset' || !reset.userId) throw deadLink();
   const { userId } = reset;
@@ -37,9 +41,11 @@ export async function resetPassword(token: string, input: unknown): Promise<{ sl
   await inWorkspace(reset.member.workspaceId, 'exclusive', async (tx) => {
     const { link, member } = await spendLink(tx, token);
     await withDirectory(tx, async (db) => {
-      await lockUser(db, member.email);
+      const user = await lockUser(db, member.email);
       // Checked again, because the user may have joined another workspace since the link was made.
       if (link.issuedBy) await requireOnlyHere(db, member);
+      // The operator is vouching for an account that may have been in other hands.
+      else if (!user?.vouched) await db.passkey.deleteMany({ where: { userId } });
       const data = { passwordHash, vouched: !link.issuedBy, signedOutAt: new Date() };
       await db.user.update({ where: { id: userId }, data });
     });

@@ -38,6 +38,10 @@ const appliedSchema = z.looseObject({
     }),
   ),
   kept: z.array(proposalSchema).optional().describe('In a dry run: the open proposals that would stand'),
+  backtest: z
+    .looseObject({ days: z.int(), decided: z.int() })
+    .optional()
+    .describe('In a dry run that changes the policy: see docs/policy.md'),
   warnings: z.array(z.string()),
   invitations: z.array(z.object({ email: z.string(), url: z.string() })).describe('One-time links, given only here'),
 });

@@ -4,12 +4,14 @@ import { GateError, isGateError } from '@/lib/base/errors';
 import { newId } from '@/lib/base/ids';
 import { type Tx, inWorkspace, rehearse } from '@/lib/db/transaction';
 import { selectOperations } from '@/lib/operations/load-operation';
-import { defaultPolicy } from '@/lib/policy/policy';
+import type { Backtest } from '@/lib/policy/backtest';
+import { type Policy, defaultPolicy } from '@/lib/policy/policy';
 import { approverWarnings } from '@/lib/proposals/review/approver-warnings';
 import { revokeAffected } from '@/lib/proposals/revoke-affected';
 import type { Affected } from './change-authority';
 import { describeWorkspace } from './export-workspace';
 import { findWorkspaceId } from './find-workspace';
+import { runBacktest } from './policy/run-backtest';
 import { saveGeneral } from './save-general';
 import type { Notes } from './sections/section';
 import { type WorkspaceFile, parseWorkspaceFile, sections } from './workspace-file';
@@ -23,6 +25,8 @@ export type Applied = Notes & {
   revoked: Affected['revoked'];
   /** In a dry run: the open proposals that would stand. */
   kept?: Affected['kept'];
+  /** In a dry run that changes the policy. */
+  backtest?: Backtest;
 };
 
 /** Makes the workspace what the file says, creating it if need be: all of it, or on any mistake none. */
@@ -35,7 +39,12 @@ export async function applyWorkspace(slug: string, input: unknown, options: Appl
   }
 
   const run = options.dryRun ? rehearse : inWorkspace;
-  if (id) return run(id, 'exclusive', (tx) => applyFile(tx, file, options));
+  if (id) {
+    const applied = await run(id, 'exclusive', (tx) => applyFile(tx, file, options));
+    if (!options.dryRun || !applied.changes.some(({ section }) => section === 'policy')) return applied;
+    // After the rehearsal, so that no lock is held while history is read.
+    return { ...applied, backtest: await runBacktest(id, file.policy as Policy) };
+  }
   try {
     return await run({ id: newId('wsp'), slug, name: file.name ?? slug }, 'exclusive', async (tx) => {
       recordEvent(tx, { type: 'workspace.created', actor: theOperator, data: { slug, name: tx.workspace.name } });

@@ -4,9 +4,11 @@ import { generalSchema, slugSchema } from './save-general';
 import { agents } from './sections/agents';
 import { connections } from './sections/connections';
 import { members } from './sections/members';
+import { notices } from './sections/notices';
 import { operations } from './sections/operations';
 import { policy } from './sections/policy';
 import { type Section, invalidWorkspace } from './sections/section';
+import { webhooks } from './sections/webhooks';
 
 /** In the order in which they are applied and exported: a section may refer to those above it. */
 export const sections: Record<string, Section<unknown>> = {
@@ -15,6 +17,8 @@ export const sections: Record<string, Section<unknown>> = {
   connections,
   operations,
   policy,
+  webhooks,
+  notices,
 };
 
 const headSchema = generalSchema.extend({

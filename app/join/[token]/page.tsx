@@ -1,6 +1,7 @@
 import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
 import { findUser } from '@/app/_server/viewer';
+import { SingleSignOnButton } from '@/app/login/sso-button';
 import { NewPasswordField } from '@/components/settings/new-password-field';
 import { Standalone } from '@/components/shell/standalone';
 import { ButtonLink } from '@/components/ui/button';
@@ -10,6 +11,7 @@ import { Notice } from '@/components/ui/notice';
 import { Time } from '@/components/ui/time';
 import { SHORTEST_PASSWORD } from '@/lib/access/fields';
 import { inspectLink } from '@/lib/access/links';
+import { signInMethods } from '@/lib/access/sign-in-methods';
 import { acceptInvitationAction, resetPasswordAction } from './actions';
 
 export const metadata: Metadata = { title: 'Join' };
@@ -56,23 +58,26 @@ export default async function JoinPage({ params }: { params: Promise<{ token: st
           Your access ends <Time value={member.supportUntil} />. Each decision needs a ticket and a reason.
         </Notice>
       )}
-      <Form action={acceptInvitationAction} hidden={{ token }}>
-        {email}
-        {!userId && <NewPasswordField shortest={SHORTEST_PASSWORD} />}
-        {userId && !signedIn && (
-          <TextField
-            label="Password"
-            name="password"
-            type="password"
-            autoComplete="current-password"
-            hint="You already have an account on this gate. Enter its password."
-            required
-          />
-        )}
-        <SubmitButton size="lg" className="w-full">
-          Join workspace
-        </SubmitButton>
-      </Form>
+      {!signedIn && <SingleSignOnButton next={`/w/${workspace.slug}`} />}
+      {(signedIn || signInMethods().password) && (
+        <Form action={acceptInvitationAction} hidden={{ token }}>
+          {email}
+          {!userId && <NewPasswordField shortest={SHORTEST_PASSWORD} />}
+          {userId && !signedIn && (
+            <TextField
+              label="Password"
+              name="password"
+              type="password"
+              autoComplete="current-password"
+              hint="You already have an account on this gate. Enter its password."
+              required
+            />
+          )}
+          <SubmitButton size="lg" className="w-full">
+            Join workspace
+          </SubmitButton>
+        </Form>
+      )}
     </Standalone>
   );
 }

@@ -10,6 +10,7 @@ import { Card, Section } from '@/components/ui/card';
 import { SubmitButton } from '@/components/ui/form';
 import { MemberName } from '@/components/ui/member-name';
 import { PageHeader } from '@/components/ui/page-header';
+import { signInMethods } from '@/lib/access/sign-in-methods';
 import { listScopes } from '@/lib/workspace/list-scopes';
 import { type ListedMember, listMembers } from '@/lib/workspace/members/list-members';
 import { issueMemberLinkAction, removeMemberAction, updateMemberAction } from '../actions';
@@ -58,11 +59,12 @@ function Access({ member }: { member: ListedMember }): ReactNode {
   return (
     <Section title="Access">
       <Card flush className="divide-y">
-        {member.state === 'invited' ? (
+        {member.state === 'invited' && (
           <ActionRow action={issueMemberLinkAction} hidden={hidden} title="Invitation" button="Create a new link">
             They have not joined yet. A new link replaces the last one, and works for 7 days.
           </ActionRow>
-        ) : (
+        )}
+        {member.state === 'joined' && signInMethods().password && (
           <ActionRow action={issueMemberLinkAction} hidden={hidden} title="Password" button="Create a reset link">
             The link works for 24 hours. Using it signs them out everywhere.
           </ActionRow>
