@@ -6,6 +6,8 @@ import { type Scene, expect, test } from './fixtures';
 
 const COVERED = /(settings\/(general|members|agents|connections)|start)\/actions\.ts$/;
 
+const origin = JSON.parse(process.env.BROWSER_TEST_GATE ?? '{}').url;
+
 function builtActions() {
   const { node } = JSON.parse(readFileSync('.next/server/server-reference-manifest.json', 'utf8'));
   const covered = Object.entries(node).filter(([, { filename }]) => COVERED.test(filename));
@@ -23,7 +25,6 @@ async function post(sender: Page, slug: string, action: string, fields: Record<s
     .replace(/^app|\/page$/g, '')
     .replace('[slug]', slug)
     .replace(/\[\w+\]/, 'any');
-  const origin = JSON.parse(process.env.BROWSER_TEST_GATE!).url;
   const multipart = await client.encodeReply([{ status: 'idle' }, form]);
   const reply = await (
     await sender.request.post(address, { headers: { 'next-action': id, origin }, multipart })

@@ -179,10 +179,16 @@ describe("one workspace's admin gains nothing in another", () => {
     const { url, email } = await invite(mine.ada);
     await accept(url, 'my own choice');
 
+    const userId = await userIdOf(email);
+    await sql(`INSERT INTO passkeys (id, user_id, name, public_key, counter) VALUES ($1, $1, 'Mine', 'key', 0)`, [
+      userId,
+    ]);
+
     const { body } = await theirs.operator('POST', '/api/v1/operator/password-resets', { email });
     await resetPassword(tokenOf(body.url), { password: PASSWORD });
     await list(theirs, email);
     expect(await signIn(email, 'my own choice')).toBeNull();
+    expect(await sql('SELECT FROM passkeys WHERE user_id = $1', [userId])).toEqual([]);
     expect(await workspacesOf(email)).toContain(theirs.slug);
   });
 });

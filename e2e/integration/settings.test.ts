@@ -51,6 +51,14 @@ test.each([
   expect(scene.target.writes()).toEqual([]);
 });
 
+test('only an admin reads or changes the settings', async () => {
+  const { ben, dee } = await setUp();
+  for (const member of [ben, dee]) {
+    await expect(updateGeneral(member, { paused: true })).rejects.toMatchObject({ code: 'forbidden' });
+    await expect(listAgents(member)).rejects.toMatchObject({ code: 'forbidden' });
+  }
+});
+
 describe('the last admin', () => {
   test('cannot be removed or demoted, even while another is invited', async () => {
     const { ada } = await setUp();

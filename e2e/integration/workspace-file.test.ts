@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
+import { formatPlan } from '@/cli/format-plan';
 import { listAgents } from '@/lib/workspace/agents/list-agents';
 import { rotateKey } from '@/lib/workspace/agents/manage-keys';
 import { pauseAgent } from '@/lib/workspace/agents/pause-agent';
@@ -93,6 +94,18 @@ test('a dry run reports what would be revoked and kept, and the real run does ju
   expect(await scene.apply()).toMatchObject({ changes: plan.changes, revoked: plan.revoked });
   expect((await scene.agent.get(lost)).status).toBe('revoked');
   expect((await scene.agent.get(kept)).status).toBe('approved');
+});
+
+test('a dry run that changes the policy carries a backtest', async () => {
+  const scene = await setUp();
+  const { id } = await scene.agent.propose('deploy', { service: 'web' });
+  expect((await scene.apply(undefined, '?dryRun=true')).backtest).toBeUndefined();
+  const plan = await scene.apply(
+    (file) => file.policy.rules.push({ name: 'freeze', when: 'true', deny: true }),
+    '?dryRun=true',
+  );
+  expect(plan.backtest).toMatchObject({ decided: 1, shifts: [{ examples: [{ id }] }] });
+  expect(formatPlan(scene.slug, plan, true)).toMatch(/would be revoked\n.*Deploy web[^]*Backtest\n.*denied/);
 });
 
 test('a misspelt dry run is refused, not applied', async () => {
