@@ -1,11 +1,15 @@
 import NextAuth, { CredentialsSignin, type NextAuthConfig } from 'next-auth';
 import Credentials from 'next-auth/providers/credentials';
+import { headers } from 'next/headers';
 import { z } from 'zod';
 import { signInWithPassword } from '@/lib/access/sign-in';
+import { signInMethods } from '@/lib/access/sign-in-methods';
+import { signInWithProvider } from '@/lib/access/single-sign-on';
 import { type GateError, isGateError } from '@/lib/base/errors';
 import { derivedKey } from '@/lib/base/keys';
 import { log } from '@/lib/base/log';
 import { settings } from '@/lib/base/settings';
+import { SSO, claimsOf, identityProvider } from './identity-provider';
 import { peerAddress } from './peer-address';
 
 declare module 'next-auth' {
@@ -46,6 +50,7 @@ const password = Credentials({
 
 function configure(): NextAuthConfig {
   const { url } = settings();
+  const methods = signInMethods();
   // The only way to give next-auth the public address; without it, it believes the request's headers.
   process.env.AUTH_URL = url;
   return {
@@ -55,9 +60,28 @@ function configure(): NextAuthConfig {
     useSecureCookies: url.startsWith('https:'),
     session: { strategy: 'jwt', maxAge: SIGN_IN_LASTS_SECONDS },
     pages: { signIn: '/login', error: '/login' },
-    providers: [password],
+    providers: [
+      ...(methods.password ? [password] : []),
+      ...(methods.provider ? [identityProvider(methods.provider)] : []),
+    ],
     callbacks: {
-      jwt: ({ token, user }) => (user ? { sub: user.id, signedInAt: Date.now() } : token),
+      async signIn({ user, account, profile }) {
+        if (account?.provider !== SSO) return true;
+        const claims = claimsOf(account, profile);
+        const outcome = await signInWithProvider(claims, peerAddress(await headers()));
+        if ('refused' in outcome) {
+          log.warn({ cause: outcome.refused, subject: claims.sub }, 'Single sign-on was refused');
+          return `/login?error=${outcome.refused}`;
+        }
+        // With no adapter, next-auth hands this same object to `jwt`.
+        user.id = outcome.userId;
+        return true;
+      },
+      jwt({ token, user, account }) {
+        if (user) return { sub: user.id, signedInAt: Date.now(), sso: account?.provider === SSO };
+        // Turning a way of signing in off also ends the sign-ins that were made with it.
+        return (token.sso ? methods.provider : methods.password) ? token : null;
+      },
       session: ({ session, token }) => ({
         expires: session.expires,
         userId: String(token.sub),

@@ -1,31 +1,44 @@
 import type { Metadata } from 'next';
-import { redirect } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { Standalone } from '@/components/shell/standalone';
 import { TextField } from '@/components/ui/field';
 import { Form, SubmitButton } from '@/components/ui/form';
-import { setupState } from '@/lib/access/first-admin';
+import { Notice } from '@/components/ui/notice';
+import { signInMethods } from '@/lib/access/sign-in-methods';
 import { signInWithForm } from './actions';
 import { returnPath } from './return-path';
+import { SingleSignOnButton } from './sso-button';
 
 export const metadata: Metadata = { title: 'Sign in' };
+
+const refusals = new Map<unknown, string>([
+  ['unverified', 'Your identity provider has not verified your email address. Verify it there, then try again.'],
+  ['uninvited', 'No workspace has a member or an open invitation with your email address. Ask an admin to invite you.'],
+]);
 
 export default async function LoginPage({
   searchParams,
 }: {
-  searchParams: Promise<{ next?: unknown }>;
+  searchParams: Promise<{ next?: unknown; error?: unknown }>;
 }): Promise<ReactNode> {
-  if ((await setupState('')) !== 'done') redirect('/setup');
-  const { next } = await searchParams;
+  const { next, error } = await searchParams;
   return (
     <Standalone title="Sign in to Countersign" description="Review what your agents propose before it happens.">
-      <Form action={signInWithForm} hidden={{ next: returnPath(next) }}>
-        <TextField label="Email" name="email" type="email" autoComplete="username" required autoFocus />
-        <TextField label="Password" name="password" type="password" autoComplete="current-password" required />
-        <SubmitButton size="lg" className="w-full">
-          Sign in
-        </SubmitButton>
-      </Form>
+      {error !== undefined && (
+        <Notice tone="danger" role="alert">
+          {refusals.get(error) ?? 'Signing in did not finish. Try again; if it fails again, the gate’s log says why.'}
+        </Notice>
+      )}
+      <SingleSignOnButton next={returnPath(next)} />
+      {signInMethods().password && (
+        <Form action={signInWithForm} hidden={{ next: returnPath(next) }}>
+          <TextField label="Email" name="email" type="email" autoComplete="username" required autoFocus />
+          <TextField label="Password" name="password" type="password" autoComplete="current-password" required />
+          <SubmitButton size="lg" className="w-full">
+            Sign in
+          </SubmitButton>
+        </Form>
+      )}
     </Standalone>
   );
 }

@@ -7,7 +7,7 @@ export type NoticesOverview = NoticeFields & {
   hasMailPassword: boolean;
   members: { email: string; name: string; supportUntil: Date | null }[];
   /** Where the last message could not be sent, and why. */
-  failing: { to: string; why: string; retryAt: Date | null }[];
+  failing: { to: string; why: string }[];
 };
 
 export function loadNotices(member: MemberRef): Promise<NoticesOverview> {
@@ -18,10 +18,9 @@ export function loadNotices(member: MemberRef): Promise<NoticesOverview> {
       ...(await describeNotices(tx)),
       hasMailPassword: (await tx.db.noticeSettings.count({ where: { encryptedMailPassword: { not: null } } })) > 0,
       members: members.map(({ email, name, supportUntil }) => ({ email, name, supportUntil })),
-      failing: failing.map(({ recipient, failure, dueAt }) => ({
+      failing: failing.map(({ recipient, failure }) => ({
         to: recipient === 'slack' ? 'Slack' : (members.find(({ id }) => id === recipient)?.email ?? 'A former member'),
         why: failure ?? '',
-        retryAt: dueAt,
       })),
     };
   });

@@ -1,0 +1,107 @@
+import type { ReactNode } from 'react';
+import { ChangeForm } from '@/components/settings/change-form';
+import { Badge } from '@/components/ui/badge';
+import { Card, Section } from '@/components/ui/card';
+import { Checkbox, TextField } from '@/components/ui/field';
+import { Form, SubmitButton } from '@/components/ui/form';
+import type { NoticesOverview } from '@/lib/workspace/notices/load-notices';
+import { saveMailAction, saveSlackAction, sendTestAction, turnOffAction } from './actions';
+
+export function MailChannel({ mail, hasMailPassword }: Pick<NoticesOverview, 'mail' | 'hasMailPassword'>): ReactNode {
+  return (
+    <Channel
+      channel="mail"
+      title="Mail"
+      on={mail !== undefined}
+      description="Each member is told of what they can decide, and chooses which notices on their Account page."
+    >
+      <ChangeForm key={`${mail?.url} ${hasMailPassword}`} action={saveMailAction} resetOnDone className="space-y-4 p-4">
+        <TextField
+          label="Mail server"
+          name="mail.url"
+          defaultValue={mail?.url}
+          placeholder="smtp://user@mail.example.com:587"
+          hint="smtp:// upgrades to TLS, and smtps:// starts with it. Put the user name before the @."
+          autoComplete="off"
+          mono
+          required
+        />
+        <div className="grid gap-4 sm:grid-cols-2">
+          <TextField
+            label="Sender"
+            name="mail.from"
+            defaultValue={mail?.from}
+            placeholder="Countersign <gate@example.com>"
+            required
+          />
+          <TextField
+            label="Password"
+            name="mail.password"
+            type="password"
+            autoComplete="new-password"
+            placeholder={hasMailPassword ? 'Stored' : undefined}
+            hint={hasMailPassword ? 'Blank keeps it, unless the server changes.' : 'It is never shown again.'}
+          />
+        </div>
+        {hasMailPassword && <Checkbox label="Remove what is stored" name="removePassword" />}
+        <SubmitButton variant="secondary">Save mail settings</SubmitButton>
+      </ChangeForm>
+    </Channel>
+  );
+}
+
+export function SlackChannel({ on }: { on: boolean }): ReactNode {
+  return (
+    <Channel
+      channel="slack"
+      title="Slack"
+      on={on}
+      description="One channel is told of everything, with who can decide it. Everyone in it can read each proposal’s sentence and figures."
+    >
+      <ChangeForm action={saveSlackAction} resetOnDone className="space-y-4 p-4">
+        <TextField
+          label="Incoming webhook"
+          name="slack.url"
+          type="password"
+          autoComplete="off"
+          placeholder={on ? 'Stored' : 'https://hooks.slack.com/services/…'}
+          hint="The address is a secret, and is never shown again."
+          required
+        />
+        <SubmitButton variant="secondary">Save Slack settings</SubmitButton>
+      </ChangeForm>
+    </Channel>
+  );
+}
+
+type Props = { channel: 'mail' | 'slack'; title: string; description: string; on: boolean; children: ReactNode };
+
+function Channel({ channel, title, description, on, children }: Props): ReactNode {
+  const name = channel === 'mail' ? 'mail' : 'Slack';
+  return (
+    <Section
+      title={
+        <span className="flex items-center gap-2">
+          {title} <Badge tone={on ? 'ok' : 'neutral'}>{on ? 'On' : 'Off'}</Badge>
+        </span>
+      }
+      description={description}
+    >
+      <Card flush>
+        {children}
+        {on && (
+          <div className="flex items-start gap-3 border-t bg-sunken px-4 py-3">
+            <Form action={sendTestAction} hidden={{ channel }} className="min-w-0 flex-1 space-y-3">
+              <SubmitButton variant="secondary">Send a test {channel === 'mail' ? 'mail' : 'to Slack'}</SubmitButton>
+            </Form>
+            <ChangeForm action={turnOffAction} hidden={{ channel }}>
+              <SubmitButton variant="ghost" aria-label={`Turn off ${name}`}>
+                Turn off
+              </SubmitButton>
+            </ChangeForm>
+          </div>
+        )}
+      </Card>
+    </Section>
+  );
+}
