@@ -1,9 +1,11 @@
 import type { Metadata } from 'next';
+import { redirect } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { Standalone } from '@/components/shell/standalone';
 import { TextField } from '@/components/ui/field';
 import { Form, SubmitButton } from '@/components/ui/form';
 import { Notice } from '@/components/ui/notice';
+import { setupState } from '@/lib/access/first-admin';
 import { signInMethods } from '@/lib/access/sign-in-methods';
 import { signInWithForm } from './actions';
 import { returnPath } from './return-path';
@@ -21,6 +23,9 @@ export default async function LoginPage({
 }: {
   searchParams: Promise<{ next?: unknown; error?: unknown }>;
 }): Promise<ReactNode> {
+  const { password, provider } = signInMethods();
+  // With an identity provider, a member from a workspace file can sign in before any user exists.
+  if (!provider && (await setupState('')) !== 'done') redirect('/setup');
   const { next, error } = await searchParams;
   return (
     <Standalone title="Sign in to Countersign" description="Review what your agents propose before it happens.">
@@ -30,7 +35,7 @@ export default async function LoginPage({
         </Notice>
       )}
       <SingleSignOnButton next={returnPath(next)} />
-      {signInMethods().password && (
+      {password && (
         <Form action={signInWithForm} hidden={{ next: returnPath(next) }}>
           <TextField label="Email" name="email" type="email" autoComplete="username" required autoFocus />
           <TextField label="Password" name="password" type="password" autoComplete="current-password" required />
