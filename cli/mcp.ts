@@ -1,0 +1,59 @@
+import {
+  INTERNAL_ERROR,
+  type JSONRPCMessage,
+  type RequestId,
+  StreamableHTTPClientTransport,
+  isJSONRPCNotification,
+  isJSONRPCRequest,
+  isJSONRPCResultResponse,
+} from '@modelcontextprotocol/client';
+import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
+import { agentSettings } from './agent-settings';
+
+/** Passes messages between a client on stdio and a gate's MCP server, unchanged. */
+export async function run(options: { url?: string }): Promise<void> {
+  const { url, key } = agentSettings(options);
+  const client = new StdioServerTransport();
+  const gate = new StreamableHTTPClientTransport(new URL('/api/mcp', url), {
+    requestInit: { headers: { authorization: `Bearer ${key}` } },
+  });
+  const unanswered = new Map<RequestId, AbortController>();
+
+  /** A client on stdio has no other way to learn that its request is lost. */
+  const fail = (id: RequestId, cause: string): void => {
+    if (!unanswered.delete(id)) return;
+    void client.send({
+      jsonrpc: '2.0',
+      id,
+      error: { code: INTERNAL_ERROR, message: `The gate at ${url} gave no result. ${cause}` },
+    });
+  };
+
+  client.onmessage = (message: JSONRPCMessage) => {
+    if (isJSONRPCRequest(message)) {
+      const call = new AbortController();
+      unanswered.set(message.id, call);
+      const onRequestStreamEnd = (): void =>
+        fail(message.id, 'The connection closed. The same call may be sent again.');
+      gate
+        .send(message, { requestSignal: call.signal, onRequestStreamEnd })
+        .catch((error: Error) => fail(message.id, error.message));
+    } else if (isJSONRPCNotification(message) && message.method === 'notifications/cancelled') {
+      // The gate keeps no session, so a call is cancelled by hanging up. Its proposal stands.
+      const id = message.params?.requestId as RequestId;
+      const call = unanswered.get(id);
+      unanswered.delete(id);
+      call?.abort();
+    } else {
+      gate.send(message).catch((error: Error) => console.error(`countersign: ${error.message}`));
+    }
+  };
+  gate.onmessage = (message) => {
+    if ('id' in message && message.id !== undefined) unanswered.delete(message.id);
+    const agreed = isJSONRPCResultResponse(message) && message.result.protocolVersion;
+    if (typeof agreed === 'string') gate.setProtocolVersion(agreed);
+    void client.send(message);
+  };
+  client.onclose = () => void gate.close();
+  await Promise.all([gate.start(), client.start()]);
+}

@@ -1,0 +1,84 @@
+import type { CallToolResult } from '@modelcontextprotocol/server';
+import type { GateError } from '@/lib/base/errors';
+import type { ShortProposal } from '@/lib/proposals/public-form';
+import { unsettledStatuses } from '@/lib/proposals/status';
+import type { Followed } from './follow';
+import { CANCEL_TOOL, STATUS_TOOL } from './tools';
+
+const text = (content: string): { type: 'text'; text: string } => ({ type: 'text', text: content });
+
+/** Whether nothing more will come of this proposal. */
+export function isOver({ ended, execution }: ShortProposal): boolean {
+  if (ended) return !ended.successorDue;
+  return execution !== null && !unsettledStatuses.some((status) => status === execution.status);
+}
+
+/** The model reads the text, so the text says what happened and what to do next. */
+export function resultOf({ proposal, editedArguments }: Followed): CallToolResult {
+  const { execution } = proposal;
+  const edit = editedArguments && `A reviewer changed your arguments. They are now: ${JSON.stringify(editedArguments)}`;
+  return {
+    content: [text(account(proposal)), ...(edit ? [text(edit)] : [])],
+    structuredContent: proposal,
+    isError: execution?.status === 'unknown' || (isOver(proposal) && execution?.status !== 'succeeded'),
+  };
+}
+
+export function refusalOf({ code, message }: GateError, proposal?: ShortProposal): CallToolResult {
+  const detail = code === 'unknown_operation' ? 'There is no such tool.' : message;
+  return {
+    content: [text(`Refused (${code}). ${detail}`)],
+    ...(proposal && { structuredContent: proposal }),
+    isError: true,
+  };
+}
+
+export function account(proposal: ShortProposal): string {
+  const { id, status, ended, execution, reviewUrl } = proposal;
+  const askAgain = `Call ${STATUS_TOOL} with {"id": "${id}"} to wait for the result.`;
+  if (execution) return executionAccount(execution, askAgain);
+  if (ended?.successorDue)
+    return `Nothing has been done yet. The operation changed, and the gate is proposing it again. ${askAgain}`;
+  if (ended) return endAccount(ended, proposal.decision.denial);
+  if (status === 'pending') {
+    return `Pending: nothing has been done yet. This needs approval at ${reviewUrl}; give the user that link. ${askAgain} Do not call the tool again, and do not try another way. To take it back, call ${CANCEL_TOOL}.`;
+  }
+  if (!proposal.executeOnApproval)
+    return 'Approved, but not made to execute on approval. Call the tool again to carry it out.';
+  return `Approved. The gate will carry it out from ${proposal.notBefore}. ${askAgain}`;
+}
+
+function executionAccount(
+  { status, result, detail }: NonNullable<ShortProposal['execution']>,
+  askAgain: string,
+): string {
+  switch (status) {
+    case 'succeeded':
+      return typeof result === 'string' ? result : result === null ? 'Done.' : JSON.stringify(result);
+    case 'queued':
+    case 'running':
+      return `Approved, and being carried out. ${askAgain}`;
+    case 'unknown':
+      return `The outcome is unknown: this may or may not have taken effect. Do not repeat it. Tell the user. ${askAgain}`;
+    case 'partial':
+      return `Only part of this took effect, and the rest was not sent. ${detail ?? ''} What was done: ${JSON.stringify(result)}`;
+    default:
+      return `This had no effect (${status}). ${detail ?? ''} To try it again, send a new countersign_key.`;
+  }
+}
+
+function endAccount({ cause, comment }: NonNullable<ShortProposal['ended']>, denial: string | null): string {
+  switch (cause) {
+    case 'rejected':
+      return `A reviewer rejected this, and nothing was done. Do not send it again unchanged.${comment ? ` The reviewer said: ${comment}` : ''}`;
+    case 'denied':
+    case 'no_eligible_approvers':
+      return `Policy denied this, and nothing was done. Do not try another way. ${comment ?? denial ?? ''}`.trim();
+    case 'cancelled':
+      return 'This was cancelled, and nothing was done.';
+    case 'expired':
+      return 'This expired, and nothing was done. Ask the user before you propose it again.';
+    default:
+      return `This was revoked (${cause}), and nothing was done. ${comment ?? ''}`.trim();
+  }
+}

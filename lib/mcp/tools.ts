@@ -1,0 +1,90 @@
+import type { Tool } from '@modelcontextprotocol/server';
+import { z } from 'zod';
+import { type Json, isJsonObject } from '@/lib/base/json';
+import type { OfferedOperation } from '@/lib/proposals/list-operations';
+
+export const STATUS_TOOL = 'countersign_status';
+export const CANCEL_TOOL = 'countersign_cancel';
+
+/** Models often fill an optional field with null or nothing, and both mean that it was left out. */
+const optionalText = (most: number): z.ZodType<string | null> =>
+  z
+    .string()
+    .trim()
+    .max(most)
+    .nullish()
+    .transform((text) => text || null);
+
+/** What a call may carry beside the operation's own arguments. */
+export const extrasSchema = z.object({
+  countersign_reason: optionalText(100_000),
+  countersign_key: optionalText(255),
+  countersign_ticket: optionalText(500),
+});
+
+export const idSchema = z.object({
+  id: z.string({ error: 'Give the id of a proposal, like prp_…' }).trim().min(1).max(200),
+});
+
+const extras = {
+  countersign_reason: { type: 'string', description: 'Why you are doing this, for the people who review it.' },
+  countersign_key: {
+    type: 'string',
+    description:
+      'Any unique text. Send the same key when you retry, and a new one to do the same thing again on purpose.',
+  },
+};
+const ticket = { countersign_ticket: { type: 'string', description: 'The ticket that this work belongs to.' } };
+
+const byId: Tool['inputSchema'] = {
+  type: 'object',
+  required: ['id'],
+  properties: { id: { type: 'string', description: 'The id of the proposal, from an earlier result.' } },
+};
+
+const ownTools: Tool[] = [
+  {
+    name: STATUS_TOOL,
+    title: 'Wait for a proposal',
+    description: 'Waits a while for a call that is still pending or running, and gives its result once there is one.',
+    inputSchema: byId,
+    annotations: { readOnlyHint: true },
+  },
+  {
+    name: CANCEL_TOOL,
+    title: 'Cancel a proposal',
+    description: 'Takes back a call that has not been carried out yet.',
+    inputSchema: byId,
+    annotations: { readOnlyHint: false, destructiveHint: false, idempotentHint: true },
+  },
+];
+
+/** One tool for each operation that the gate runs, and the gate's own two. */
+export function toolsFor(operations: OfferedOperation[]): Tool[] {
+  return [...operations.filter(({ runByAgent }) => !runByAgent).map(toolFor), ...ownTools];
+}
+
+function toolFor({ name, title, description, impact, input, requireTicket }: OfferedOperation): Tool {
+  const own = Object.entries(isJsonObject(input.properties) ? input.properties : {});
+  const properties = Object.fromEntries(own.map(([field, schema]) => [field, asObjectSchema(schema)]));
+  const advice =
+    impact !== 'read' && `People may have to approve this. If the result is pending, call ${STATUS_TOOL} with its id.`;
+  return {
+    name,
+    title,
+    description: [description || title, advice].filter(Boolean).join('\n\n'),
+    inputSchema: {
+      ...input,
+      type: 'object',
+      properties: { ...properties, ...extras, ...(requireTicket && ticket) },
+      ...(requireTicket && { required: [...((input.required ?? []) as string[]), ...Object.keys(ticket)] }),
+    },
+    annotations: { readOnlyHint: impact === 'read', destructiveHint: impact === 'irreversible' },
+  };
+}
+
+/** `true` and `false` are schemas too, but clients refuse a whole list of tools over one. */
+function asObjectSchema(schema: Json): Json {
+  if (typeof schema !== 'boolean') return schema;
+  return schema ? {} : { not: {} };
+}
