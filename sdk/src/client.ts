@@ -1,0 +1,173 @@
+import { randomUUID } from 'node:crypto';
+import type { Offered, OfferedTool, Operation, Proposal, ProposalRequest, ShortProposal } from './api.js';
+import { CountersignError, RefusedError } from './errors.js';
+import { type ExecuteOptions, type Executed, execute } from './execute.js';
+import { type FollowOptions, decided, latest } from './follow.js';
+import { type Connection, proposalPath, send } from './http.js';
+import { type Outcome, type Perform, type Report, performOnce, report } from './perform.js';
+
+export type ClientOptions = {
+  /** Default: COUNTERSIGN_URL, or http://localhost:3000. */
+  url?: string | undefined;
+  /** The agent's key. Default: COUNTERSIGN_KEY. */
+  key?: string | undefined;
+  /** How often one request is tried again. The default of 8 outlasts about half a minute. */
+  retries?: number;
+  fetch?: typeof fetch;
+};
+
+export type CallOptions = FollowOptions &
+  Omit<ProposalRequest, 'operation' | 'arguments'> & {
+    /** Calls with the same key are one proposal, even across restarts. Default: a new key for each call. */
+    idempotencyKey?: string | undefined;
+  };
+
+export type ResumeOptions<Arguments, Result> = ExecuteOptions & {
+  /** For an operation that the agent runs. */
+  perform?: Perform<Arguments, Result> | undefined;
+};
+
+type Abortable = Pick<FollowOptions, 'signal'>;
+type ListQuery = { status?: Proposal['status']; runId?: string; cursor?: string; limit?: number };
+
+/** One agent's way to the gate. It keeps no state, so one will do for a whole process. */
+export class Countersign {
+  readonly #connection: Connection;
+
+  constructor(options: ClientOptions = {}) {
+    const url = gateUrl(options.url);
+    const key = (options.key ?? process.env.COUNTERSIGN_KEY)?.trim();
+    if (!key || !/^[!-~]+$/.test(key)) {
+      throw new CountersignError('invalid_options', "Set COUNTERSIGN_KEY to the agent's key, or pass it as `key`.");
+    }
+    this.#connection = { url, key, retries: options.retries ?? 8, fetch: options.fetch ?? fetch };
+  }
+
+  /** Proposes an operation that the gate runs, waits for approval, executes it and waits for its result. */
+  async run<Result = unknown>(operation: string, args: object, options: CallOptions = {}): Promise<Outcome<Result>> {
+    const proposal = await this.propose(operation, args, options);
+    // Nobody should be asked to approve what this call could not carry out.
+    if (proposal.runByAgent && ['pending', 'approved'].includes(proposal.status)) await this.cancel(proposal.id);
+    return this.resume(proposal, options);
+  }
+
+  /** Wraps a function that the agent runs. It is called once, after approval, with the approved arguments. */
+  guard<Arguments extends object, Result>(
+    operation: string,
+    perform: Perform<Arguments, Result>,
+    defaults: Omit<CallOptions, 'idempotencyKey'> = {},
+  ): (args: Arguments, options?: CallOptions) => Promise<Result> {
+    return async (args, more) => {
+      const options = { ...defaults, ...more };
+      const proposed = JSON.parse(JSON.stringify(args)) as object;
+      const proposal = await this.propose(operation, proposed, options);
+      return (await this.resume(proposal, { ...options, arguments: proposed, perform })).result;
+    };
+  }
+
+  /** Carries on from wherever a proposal stands, as after a restart. If it has already succeeded, gives that result. */
+  async resume<Result = unknown, Arguments = Record<string, unknown>>(
+    from: string | Proposal,
+    { perform, ...options }: ResumeOptions<Arguments, Result> = {},
+  ): Promise<Outcome<Result>> {
+    const first = await this.#read(from, options);
+    if (first.runByAgent && !perform && !first.execution) {
+      throw new CountersignError(
+        'run_by_agent',
+        `The agent runs ${first.operation} itself. Use guard, or give resume a function to perform.`,
+        first,
+      );
+    }
+    const { proposal, edit, grant } = await this.execute(first, options);
+    if (grant && perform) return performOnce(this.#connection, { proposal, edit, grant }, perform, options.signal);
+    return { result: proposal.execution?.result as Result, proposal, edit };
+  }
+
+  /** Proposes, and returns at once. */
+  propose(operation: string, args: object, options: CallOptions = {}): Promise<Proposal> {
+    const { reason, evidence, runId, ticket, expectedVersions, supersedes, executeOnApproval } = options;
+    return send(this.#connection, {
+      path: '/proposals',
+      body: {
+        operation,
+        arguments: args,
+        reason,
+        evidence,
+        runId,
+        ticket,
+        expectedVersions,
+        supersedes,
+        executeOnApproval,
+      },
+      idempotencyKey: options.idempotencyKey ?? randomUUID(),
+      signal: options.signal,
+    });
+  }
+
+  /** Waits until people have decided, and executes nothing. Gives the latest successor, whatever its status. */
+  async decided(from: string | Proposal, options: FollowOptions = {}): Promise<Proposal> {
+    return (await decided(this.#connection, { proposal: await this.#read(from, options), edit: null }, options))
+      .proposal;
+  }
+
+  /** The proposal's latest successor, or itself, without waiting. */
+  async latest(from: string | Proposal, options: Abortable = {}): Promise<Proposal> {
+    const start = { proposal: await this.#read(from, options), edit: null };
+    return (await latest(this.#connection, start, { signal: options.signal })).proposal;
+  }
+
+  /** As `resume`, but hands over the permit, for work that happens elsewhere. The caller must then `report`. */
+  async execute(from: string | Proposal, options: ExecuteOptions = {}): Promise<Executed> {
+    return execute(this.#connection, await this.#read(from, options), options);
+  }
+
+  report(id: string, outcome: Report): Promise<Proposal> {
+    return report(this.#connection, id, outcome);
+  }
+
+  cancel(id: string, { signal }: Abortable = {}): Promise<Proposal> {
+    return send(this.#connection, { path: proposalPath(id, '/cancel'), body: {}, signal });
+  }
+
+  get(id: string, { signal }: Abortable = {}): Promise<Proposal> {
+    return send(this.#connection, { path: proposalPath(id), signal });
+  }
+
+  /** The proposal that this idempotency key made, if it made one. */
+  find(idempotencyKey: string, { signal }: Abortable = {}): Promise<Proposal | null> {
+    const path = `/idempotency-keys/${encodeURIComponent(idempotencyKey)}`;
+    return send<Proposal>(this.#connection, { path, signal }).catch((error: unknown) => {
+      if (error instanceof RefusedError && error.code === 'not_found') return null;
+      throw error;
+    });
+  }
+
+  list({ signal, ...query }: ListQuery & Abortable = {}): Promise<{
+    data: ShortProposal[];
+    nextCursor: string | null;
+  }> {
+    const given = Object.entries(query).flatMap(([name, value]) =>
+      value === undefined ? [] : [[name, String(value)]],
+    );
+    return send(this.#connection, { path: `/proposals?${new URLSearchParams(Object.fromEntries(given))}`, signal });
+  }
+
+  async operations({ signal }: Abortable = {}): Promise<Operation[]> {
+    return (await send<{ data: Operation[] }>(this.#connection, { path: '/operations', signal })).data;
+  }
+
+  /** Offers tools as draft operations, for an admin to confirm. Offering them again changes nothing. */
+  offer(tools: OfferedTool[], { signal }: Abortable = {}): Promise<Offered> {
+    return send(this.#connection, { path: '/operations/drafts', body: { tools }, signal });
+  }
+
+  async #read(from: string | Proposal, options: Abortable): Promise<Proposal> {
+    return typeof from === 'string' ? this.get(from, options) : from;
+  }
+}
+
+export function gateUrl(given: string | undefined): string {
+  const url = (given || process.env.COUNTERSIGN_URL || 'http://localhost:3000').trim();
+  if (/^https?:\/\//.test(url) && URL.canParse(url)) return new URL(url).origin;
+  throw new CountersignError('invalid_options', `The gate's address must be like http://localhost:3000, not "${url}".`);
+}

@@ -1,0 +1,94 @@
+import type { Problem, ShortProposal } from './api.js';
+
+/** Every error of the SDK's. Its message is written so that it can be given to a model. */
+export class CountersignError extends Error {
+  override readonly name: string = 'CountersignError';
+
+  constructor(
+    readonly code: string,
+    message: string,
+    readonly proposal: ShortProposal | null = null,
+    options?: ErrorOptions,
+  ) {
+    super(message, options);
+  }
+}
+
+/** The gate refused a request. */
+export class RefusedError extends CountersignError {
+  override readonly name = 'RefusedError';
+  declare readonly code: Problem['code'];
+  readonly status: number;
+  readonly errors: NonNullable<Problem['errors']>;
+
+  constructor({ code, detail, proposal, status, errors = [] }: Problem) {
+    super(code, detail, proposal);
+    this.status = status;
+    this.errors = errors;
+  }
+}
+
+/** The gate gave no answer, however often it was asked. No guarded function was called. */
+export class UnreachableError extends CountersignError {
+  override readonly name = 'UnreachableError';
+
+  constructor(url: string, cause: unknown) {
+    super('unreachable', `The approval gate at ${url} could not be reached. Do not try another way.`, null, { cause });
+  }
+}
+
+type Ending = NonNullable<ShortProposal['ended']>;
+
+/** The proposal ended without being executed. `code` is the cause, such as `rejected` or `expired`. */
+export class NotApprovedError extends CountersignError {
+  override readonly name = 'NotApprovedError';
+  declare readonly code: Ending['cause'];
+  declare readonly proposal: ShortProposal;
+  readonly comment: string | null;
+
+  constructor(proposal: ShortProposal, { cause, comment }: Ending) {
+    const why =
+      cause === 'rejected'
+        ? `Do not send it again unchanged.${comment ? ` The reviewer said: ${comment}` : ''}`
+        : (comment ?? proposal.decision.denial ?? '');
+    const what = proposal.status === 'expired' ? 'expired' : `was ${proposal.status}`;
+    super(cause, `The proposal ${what}, and nothing was done. ${why}`.trim(), proposal);
+    this.comment = comment;
+  }
+}
+
+/** It was approved and did not succeed. Only `partial` has had any effect. */
+export class ExecutionFailedError extends CountersignError {
+  override readonly name = 'ExecutionFailedError';
+  declare readonly code: 'failed' | 'conflict' | 'blocked' | 'partial';
+  declare readonly proposal: ShortProposal;
+
+  constructor(proposal: ShortProposal, status: ExecutionFailedError['code']) {
+    const what = status === 'partial' ? 'Only part of this took effect.' : `This had no effect (${status}).`;
+    super(status, `${what} ${proposal.execution?.detail ?? ''}`.trim(), proposal);
+  }
+}
+
+/** It may or may not have taken effect, and a person has to say which. */
+export class OutcomeUnknownError extends CountersignError {
+  override readonly name = 'OutcomeUnknownError';
+  declare readonly proposal: ShortProposal;
+
+  constructor(proposal: ShortProposal, why = 'This may or may not have taken effect.') {
+    super('outcome_unknown', `${why} Do not repeat it. A person can settle it at ${proposal.reviewUrl}`, proposal);
+  }
+}
+
+/** A webhook or a permit is not genuine, or not for this. */
+export class VerificationError extends CountersignError {
+  override readonly name = 'VerificationError';
+
+  constructor(message: string, cause?: unknown) {
+    super('not_verified', message, null, { cause });
+  }
+}
+
+/** Throw this from a guarded function that certainly changed nothing. Any other error leaves the outcome unknown. */
+export class NoEffectError extends Error {
+  override readonly name = 'NoEffectError';
+}

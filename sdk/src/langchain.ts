@@ -1,0 +1,102 @@
+import { randomUUID } from 'node:crypto';
+import { ToolMessage } from '@langchain/core/messages';
+import { DynamicStructuredTool, type StructuredToolInterface, type ToolRunnableConfig } from '@langchain/core/tools';
+import { toJsonSchema } from '@langchain/core/utils/json_schema';
+import { interrupt } from '@langchain/langgraph';
+import type { Offered, Proposal } from './api.js';
+import type { Countersign } from './client.js';
+import { CountersignError } from './errors.js';
+import { describeEdit, isUndecided } from './follow.js';
+import { type AdapterOptions, type ToolCall, keyOf, notAsProposed, proposeCall } from './tool-call.js';
+
+/** `runId` defaults to the graph's `thread_id`. */
+export type LangChainOptions = Partial<AdapterOptions>;
+
+/** The value of the interrupt that a paused tool raises. */
+export type ApprovalInterrupt = { proposalId: string; reviewUrl: string; summary: string };
+
+/** Puts tools behind the gate, for LangChain's `createAgent` or a LangGraph `ToolNode`. */
+export function gateTools(
+  gate: Countersign,
+  tools: StructuredToolInterface[],
+  options: LangChainOptions = {},
+): DynamicStructuredTool[] {
+  return tools.map(
+    (tool) =>
+      new DynamicStructuredTool({
+        name: tool.name,
+        description: tool.description,
+        returnDirect: tool.returnDirect,
+        // As JSON Schema, so that the gate sees the model's own arguments and the tool transforms them once.
+        schema: toJsonSchema(tool.schema),
+        func: (input: object, _run, config = {}) => callThroughGate(gate, tool, input, config, options),
+      }),
+  );
+}
+
+/** Offers the tools' schemas as draft operations, for an admin to confirm. */
+export function offerTools(gate: Countersign, tools: StructuredToolInterface[]): Promise<Offered> {
+  return gate.offer(
+    tools.map(({ name, description, schema }) => ({ name, description, input: { ...toJsonSchema(schema) } })),
+  );
+}
+
+async function callThroughGate(
+  gate: Countersign,
+  tool: StructuredToolInterface,
+  input: object,
+  config: ToolRunnableConfig,
+  options: LangChainOptions,
+): Promise<unknown> {
+  const { name } = tool;
+  const { signal } = config;
+  const id = config.toolCall?.id ?? randomUUID();
+  // With no thread there is no saved state, so no call can come a second time.
+  const runId = String(options.runId ?? config.configurable?.thread_id ?? randomUUID());
+  const call = { runId, callId: id, operation: name, arguments: input, signal };
+
+  let output: unknown;
+  const perform = async (args: Record<string, unknown>): Promise<unknown> => {
+    output = await tool.invoke({ type: 'tool_call', id, name, args }, config);
+    if (!ToolMessage.isInstance(output)) return null;
+    if (output.status === 'error') throw new Error(output.text);
+    return output.content;
+  };
+
+  try {
+    const proposal = await (options.pause ? proposeAndPause(gate, call, options) : proposeCall(gate, call));
+    const { result, edit } = await gate.resume(proposal, { ...options, arguments: input, signal, perform });
+    if (!edit || (output && !ToolMessage.isInstance(output))) return output ?? result;
+    const content = JSON.stringify({ reviewerEdit: describeEdit(edit), result });
+    return new ToolMessage({
+      name,
+      tool_call_id: id,
+      content,
+      artifact: (output as ToolMessage | undefined)?.artifact,
+    });
+  } catch (error) {
+    if (!(error instanceof CountersignError)) throw error;
+    return new ToolMessage({ name, tool_call_id: id, content: error.message, status: 'error' });
+  }
+}
+
+/** LangGraph runs all this again on every resume. The value that it resumes with is ignored: only the gate approves. */
+async function proposeAndPause(gate: Countersign, call: ToolCall, { onPending }: LangChainOptions): Promise<Proposal> {
+  const earlier = await gate.find(keyOf(call), call);
+  const first = earlier ?? (await proposeCall(gate, call));
+  const proposal = await gate.latest(first, call);
+  if (!isUndecided(proposal)) return first;
+
+  await onPending?.(proposal);
+  const value: ApprovalInterrupt = {
+    proposalId: proposal.id,
+    reviewUrl: proposal.reviewUrl,
+    summary: proposal.summary,
+  };
+  // It returns once for each resume that came too early, and then throws to pause again.
+  while (earlier) interrupt(value);
+  interrupt(value);
+  // A resume was waiting for a call that the gate had never seen: the saved arguments have been changed.
+  await gate.cancel(proposal.id);
+  throw notAsProposed();
+}
