@@ -1,6 +1,6 @@
 import { newId } from '@/lib/base/ids';
 import type { JsonObject } from '@/lib/base/json';
-import type { Prisma } from '@/lib/db/generated/client';
+import { insertRow } from '@/lib/db/rows';
 import type { Tx } from '@/lib/db/transaction';
 import { type JobKind, enqueue } from '@/lib/jobs/queue';
 
@@ -32,7 +32,7 @@ export const workspaceTopic = (workspaceId: string): string => `workspace:${work
 export function recordEvent(tx: Tx, { type, actor, proposalId, data = {} }: NewEvent): void {
   const id = newId('evt');
   const workspaceId = tx.workspace.id;
-  tx.batch(insertEvents, {
+  insertRow(tx, 'events', {
     id,
     workspaceId,
     at: tx.now,
@@ -53,8 +53,4 @@ export async function setListening(tx: Tx, { kind }: ListenerJob, listening: boo
   const listeners = [...tx.workspace.listeners.filter((other) => other !== kind), ...(listening ? [kind] : [])];
   await tx.db.workspace.update({ where: { id: tx.workspace.id }, data: { listeners } });
   tx.workspace.listeners = listeners;
-}
-
-function insertEvents(tx: Tx, data: Prisma.EventCreateManyInput[]): Promise<unknown> {
-  return tx.db.event.createMany({ data });
 }

@@ -1,40 +1,55 @@
 import { EventEmitter } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
 import pg from 'pg';
+import { newId } from '@/lib/base/ids';
 import { log } from '@/lib/base/log';
 import { singleton } from '@/lib/base/singleton';
 
-export const CHANNEL = 'countersign';
+const CHANNEL = 'countersign';
 const RECONNECT_MS = 1000;
+/** Under load, topics gather for this long and share a NOTIFY. */
+const GATHER_MS = 20;
+const TOPICS_PER_NOTICE = 100;
 
-const topics = singleton('notices', () => new EventEmitter().setMaxListeners(0));
+type Notices = { topics: EventEmitter; tellOthers?: (topics: Iterable<string>) => void };
+
+const notices = singleton<Notices>('notices', () => ({ topics: new EventEmitter().setMaxListeners(0) }));
 
 /**
  * Calls back after any instance commits a transaction that announced this topic. A notice says only "look again",
  * and one can be lost, so a subscriber also polls slowly. Returns the way to unsubscribe.
  */
 export function subscribe(topic: string, onNotice: () => void): () => void {
-  topics.on(topic, onNotice);
-  return () => void topics.off(topic, onNotice);
+  notices.topics.on(topic, onNotice);
+  return () => void notices.topics.off(topic, onNotice);
 }
 
-function deliver({ payload }: pg.Notification): void {
-  for (const topic of payload?.split(' ') ?? []) topics.emit(topic);
+/** Called after a commit, not in it: PostgreSQL makes transactions that NOTIFY commit one at a time. */
+export function publish(topics: Set<string>): void {
+  for (const topic of topics) notices.topics.emit(topic);
+  notices.tellOthers?.(topics);
 }
 
-/** The process's one LISTEN. The embedded database has a single connection, which has to carry it too. */
-export async function listen(pool: pg.Pool, connectionString: string | null): Promise<() => Promise<void>> {
-  if (!connectionString) {
-    pool.on('connect', (client) => client.on('notification', deliver));
-    await pool.query(`LISTEN ${CHANNEL}`);
-    return async () => {};
-  }
-
+/** The process's one LISTEN, on a connection of its own that also carries its notices to the other instances. */
+export async function listen(connectionString: string): Promise<() => Promise<void>> {
+  const self = newId('gate');
+  const outbox = new Set<string>();
   let client: pg.Client;
   let retry: NodeJS.Timeout | undefined;
+  let sending: Promise<void> | undefined;
   let wanted = false;
+
   const connect = async (): Promise<void> => {
-    client = new pg.Client({ connectionString, application_name: 'countersign-listener', keepAlive: true });
-    client.on('notification', deliver);
+    client = new pg.Client({
+      connectionString,
+      application_name: 'countersign-listener',
+      keepAlive: true,
+      pipeline: true,
+    });
+    client.on('notification', ({ payload = '' }) => {
+      const [sender, ...topics] = payload.split(' ');
+      if (sender !== self) for (const topic of topics) notices.topics.emit(topic);
+    });
     client.on('error', (error) => log.warn({ cause: error.message }, 'Lost the connection that listens for changes'));
     client.once('end', () => {
       // A failed attempt ends its client too, which schedules the next.
@@ -43,11 +58,33 @@ export async function listen(pool: pg.Pool, connectionString: string | null): Pr
     await client.connect();
     await client.query(`LISTEN ${CHANNEL}`);
     // Anything may have changed while nobody was listening.
-    for (const topic of topics.eventNames()) topics.emit(topic);
+    for (const topic of notices.topics.eventNames()) notices.topics.emit(topic);
   };
+
+  const sendAll = async (): Promise<void> => {
+    while (outbox.size > 0 && wanted) {
+      const topics = [...outbox].slice(0, TOPICS_PER_NOTICE);
+      topics.forEach((topic) => outbox.delete(topic));
+      await client.query('SELECT pg_notify($1, $2)', [CHANNEL, [self, ...topics].join(' ')]).then(
+        () => (outbox.size < TOPICS_PER_NOTICE ? sleep(GATHER_MS) : undefined),
+        () => {
+          topics.forEach((topic) => outbox.add(topic));
+          return sleep(RECONNECT_MS);
+        },
+      );
+    }
+    sending = undefined;
+  };
+
   await connect();
   wanted = true;
+  notices.tellOthers = (topics) => {
+    for (const topic of topics) outbox.add(topic);
+    sending ??= sendAll();
+  };
   return async () => {
+    delete notices.tellOthers;
+    await Promise.race([sending, sleep(RECONNECT_MS, undefined, { ref: false })]);
     wanted = false;
     clearTimeout(retry);
     await client.end();

@@ -1,12 +1,10 @@
-import { hash } from 'node:crypto';
-import { PrismaPg } from '@prisma/adapter-pg';
 import pg from 'pg';
 import { log } from '@/lib/base/log';
 import { settings } from '@/lib/base/settings';
 import { type Database, setDatabase } from './database';
 import { openEmbedded } from './embedded';
-import { PrismaClient } from './generated/client';
 import { listen } from './notices';
+import { createPrismaClient } from './prisma-client';
 
 const POOL_SIZE = 10;
 
@@ -16,17 +14,18 @@ export async function openDatabase(): Promise<Database> {
   const source = databaseUrl ? openPostgres(databaseUrl) : await openEmbedded(dataDir);
   const { pool } = source;
   pool.on('error', (error) => log.warn({ cause: error.message }, 'An idle database connection closed'));
-  const stopListening = await listen(pool, databaseUrl);
+  // A connection that breaks while in use fails its queries too, and that is where it is handled.
+  pool.on('connect', (client) => client.on('error', () => {}));
+  // The embedded database has no other instance to hear from.
+  const stopListening = databaseUrl ? await listen(databaseUrl) : null;
 
-  // Named statements are planned once per connection.
-  const adapter = new PrismaPg(pool, { statementNameGenerator: ({ sql }) => hash('sha1', sql) });
-  const prisma = new PrismaClient({ adapter, transactionOptions: { maxWait: 60_000, timeout: 120_000 } });
+  const prisma = createPrismaClient(pool);
   const opened: Database = {
     kind: databaseUrl ? 'postgres' : 'embedded',
     pool,
     prisma,
     close: async () => {
-      await stopListening();
+      await stopListening?.();
       await prisma.$disconnect();
       await source.close();
       setDatabase(undefined);
@@ -40,6 +39,8 @@ function openPostgres(connectionString: string): { pool: pg.Pool; close: () => P
   const pool = new pg.Pool({
     connectionString,
     max: POOL_SIZE,
+    pipeline: true,
+    connectionTimeoutMillis: 60_000,
     options: '-c TimeZone=UTC',
     application_name: 'countersign',
     // A frozen instance must not hold its locks against the others for ever.

@@ -1,9 +1,9 @@
-import { AsyncLocalStorage } from 'node:async_hooks';
 import { GateError } from '@/lib/base/errors';
-import { singleton } from '@/lib/base/singleton';
 import { database } from './database';
 import type { Prisma } from './generated/client';
-import { CHANNEL } from './notices';
+import { publish } from './notices';
+import { currentSession } from './prisma-client';
+import { Session } from './session';
 
 export type Db = Prisma.TransactionClient;
 
@@ -19,10 +19,16 @@ export type WorkspaceState = {
 /** One transaction, sealed inside one workspace by row security. */
 export type Tx = {
   db: Db;
+  /** The same transaction without Prisma, for `rows.ts`. */
+  session: Session;
   /** As it stood once the authority lock was held. */
   workspace: WorkspaceState;
   /** The database's clock, read after the last lock that the transaction waited for. */
   now: Date;
+  /** `performance.now()` from before the transaction began, and so from no later than `now`. */
+  localStart: number;
+  /** Runs once the transaction has committed, if the process lives that long. It must not throw. */
+  afterCommit: (action: () => void) => void;
   /** Wakes subscribers to these topics, on every instance, if the transaction commits. */
   announce: (...topics: string[]) => void;
   /** Collects items for `write`, which runs once with all of them just before the commit. */
@@ -41,9 +47,6 @@ export type WayAcross = 'sign-in' | 'key look-up' | 'workspace look-up' | 'signi
 export type NewWorkspace = { id: string; slug: string; name: string };
 
 const LOCK_TRIES = 3;
-const TOPICS_PER_NOTICE = 100;
-
-const openTransaction = singleton('transaction', () => new AsyncLocalStorage<{ open: boolean }>());
 
 /** Runs `work` in one transaction. It may run again after a lock time-out, so it must make no network call. */
 export async function inWorkspace<T>(
@@ -53,7 +56,12 @@ export async function inWorkspace<T>(
 ): Promise<T> {
   for (let tries = 1; ; tries++) {
     try {
-      return await transaction((db) => runSealed(db, workspace, lock, work));
+      const actions: (() => void)[] = [];
+      const result = await transaction((db, session) =>
+        runSealed({ db, session, afterCommit: (action) => actions.push(action) }, workspace, lock, work),
+      );
+      for (const action of actions) action();
+      return result;
     } catch (error) {
       if (!lostALock(error)) throw error;
       if (tries === LOCK_TRIES) {
@@ -107,19 +115,28 @@ export async function withDirectory<T>(tx: Tx, work: (db: Db) => Promise<T>): Pr
 
 /** With one connection this would hang for ever, and with many it could drain the pool. */
 export function refuseInsideTransaction(what: string): void {
-  if (openTransaction.getStore()?.open) throw new Error(`${what} cannot run inside a transaction`);
+  if (currentSession.getStore()?.open) throw new Error(`${what} cannot run inside a transaction`);
 }
 
-async function transaction<T>(work: (db: Db) => Promise<T>): Promise<T> {
+async function transaction<T>(work: (db: Db, session: Session) => Promise<T>): Promise<T> {
   refuseInsideTransaction('Another transaction');
-  return database().prisma.$transaction(async (db) => {
-    const state = { open: true };
-    try {
-      return await openTransaction.run(state, () => work(db));
-    } finally {
-      state.open = false;
-    }
-  });
+  const { pool, prisma } = database();
+  const client = await pool.connect();
+  const session = new Session(client);
+  let reusable = true;
+  try {
+    session.begin();
+    const result = await currentSession.run(session, () => prisma.$transaction((db) => work(db, session)));
+    await session.commit();
+    return result;
+  } catch (error) {
+    session.open = false;
+    reusable = await session.rollback();
+    throw String(error).includes('current transaction is aborted') ? session.failure : error;
+  } finally {
+    session.open = false;
+    client.release(!reusable);
+  }
 }
 
 async function assumeRole(db: Db, role: string): Promise<void> {
@@ -127,24 +144,27 @@ async function assumeRole(db: Db, role: string): Promise<void> {
 }
 
 async function runSealed<T>(
-  db: Db,
+  begun: Pick<Tx, 'db' | 'session' | 'afterCommit'>,
   workspace: string | NewWorkspace,
   lock: AuthorityLock,
   work: (tx: Tx) => Promise<T>,
 ): Promise<T> {
+  const { db, session } = begun;
+  const localStart = performance.now();
   if (typeof workspace !== 'string') {
     await assumeRole(db, 'countersign_directory');
     await db.workspace.createMany({ data: { ...workspace, policyVersion: 0 }, skipDuplicates: true });
   }
   const id = typeof workspace === 'string' ? workspace : workspace.id;
-  const [entered] = await db.$queryRaw<{ now: Date; workspace: WorkspaceState | null }[]>`
-    SELECT * FROM enter_workspace(${id}, ${lock})`;
+  const { rows } = await session.query({ text: 'SELECT * FROM enter_workspace($1, $2)', values: [id, lock] });
+  const [entered] = rows as { now: Date; workspace: WorkspaceState | null }[];
   if (!entered?.workspace) throw new GateError('not_found', 'There is no such workspace.');
 
   const topics = new Set<string>();
   const batches = new Map<BatchWriter<never>, unknown[]>();
   const tx: Tx = {
-    db,
+    ...begun,
+    localStart,
     workspace: entered.workspace,
     now: entered.now,
     announce: (...names) => names.forEach((name) => topics.add(name)),
@@ -152,15 +172,15 @@ async function runSealed<T>(
   };
   const result = await work(tx);
   for (const [write, items] of batches) await write(tx, items as never[]);
-  for (const pending = [...topics]; pending.length > 0;) {
-    await db.$executeRaw`SELECT pg_notify(${CHANNEL}, ${pending.splice(0, TOPICS_PER_NOTICE).join(' ')})`;
-  }
+  if (topics.size > 0) tx.afterCommit(() => publish(topics));
   return result;
 }
 
-/** PostgreSQL's lock_not_available and deadlock_detected, which Prisma nests in its error's `meta`. */
+/** PostgreSQL's lock_not_available and deadlock_detected, as `pg` gives them or nested in Prisma's error. */
 function lostALock(error: unknown): boolean {
-  const { meta } = error as { meta?: { driverAdapterError?: { cause?: { originalCode?: string } } } };
-  const code = meta?.driverAdapterError?.cause?.originalCode ?? (error as { cause?: { code?: string } }).cause?.code;
-  return code === '55P03' || code === '40P01';
+  type Coded = { code?: string; cause?: { originalCode?: string }; meta?: { driverAdapterError?: Coded } };
+  const { code, cause, meta } = error as Coded;
+  return ['55P03', '40P01'].includes(
+    meta?.driverAdapterError?.cause?.originalCode ?? cause?.originalCode ?? code ?? '',
+  );
 }

@@ -1,4 +1,5 @@
 import { recordEvent, theGate } from '@/lib/audit/record-event';
+import { updateRow } from '@/lib/db/rows';
 import { type Tx, acrossWorkspaces, inWorkspace } from '@/lib/db/transaction';
 import { endProposal } from './end-proposal';
 import { type LoadedProposal, lockProposal } from './load-proposal';
@@ -19,20 +20,16 @@ export async function expireDue(): Promise<void> {
     await inWorkspace(workspaceId, 'shared', async (tx) => {
       const proposal = await lockProposal(tx, id);
       if (statusAt(proposal, tx.now) !== proposal.status) await endProposal(tx, proposal, { cause: 'expired' });
-      else await lapseApprovals(tx, proposal);
+      else lapseApprovals(tx, proposal);
     });
   }
 }
 
 /** Ends the approvals that waited too long for the others, so that their members may approve again. */
-export async function lapseApprovals(tx: Tx, proposal: LoadedProposal): Promise<void> {
-  for (const { id, memberId } of proposal.approvals.filter((one) => one.status === 'live' && !counts(one, tx.now))) {
-    await tx.db.approval.update({ where: { id }, data: { status: 'lapsed', endedAt: tx.now } });
-    recordEvent(tx, {
-      type: 'approval.lapsed',
-      actor: theGate,
-      proposalId: proposal.id,
-      data: { approvalId: id, memberId },
-    });
+export function lapseApprovals(tx: Tx, proposal: LoadedProposal): void {
+  for (const approval of proposal.approvals.filter((one) => one.status === 'live' && !counts(one, tx.now))) {
+    updateRow(tx, 'approvals', approval, { status: 'lapsed', endedAt: tx.now });
+    const data = { approvalId: approval.id, memberId: approval.memberId };
+    recordEvent(tx, { type: 'approval.lapsed', actor: theGate, proposalId: proposal.id, data });
   }
 }

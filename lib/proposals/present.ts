@@ -17,7 +17,9 @@ export type ShortRow = Proposal & {
   body: Pick<ProposalBody, 'reason' | 'result'> | null;
 };
 
-type EffectRow = Omit<Effect, 'result'> & { attempts: Omit<Attempt, 'reply'>[] };
+type EffectRow = Pick<Effect, 'id' | 'status' | 'receipt' | 'settlement'> & {
+  attempts: Pick<Attempt, 'number' | 'startedAt' | 'finishedAt' | 'outcome' | 'detail'>[];
+};
 
 export type FullRow = ShortRow & {
   execution: { effects: EffectRow[] } | null;

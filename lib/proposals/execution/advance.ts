@@ -1,126 +1,66 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { recordEvent, theGate } from '@/lib/audit/record-event';
-import { after } from '@/lib/base/duration';
-import { newId } from '@/lib/base/ids';
-import type { Json } from '@/lib/base/json';
 import { log } from '@/lib/base/log';
 import { type Tx, inWorkspace } from '@/lib/db/transaction';
-import { type Checked, checkEffect } from '@/lib/operations/check-effect';
-import { sendEffect } from '@/lib/operations/send-effect';
-import { lockProposal } from '../load-proposal';
-import { absenceIsProofFrom } from './next-step';
-import { type Errand, noteProgress, proceed } from './proceed';
-import { type AttemptKey, asText, recordAttempt } from './record-attempt';
-import { type Executing, type Plan, loadPlan, requireExecuting } from './run';
+import { enqueue } from '@/lib/jobs/queue';
+import { advanceExecutionJob } from '../jobs';
+import { type Claimed, type Recorder, claim, perform } from './errands';
+import { localWorker } from './local-worker';
+import { noteProgress, proceed } from './proceed';
+import { type EffectHistory, type Executing, type Plan, loadEffect, loadPlan, lockExecuting } from './run';
 
-/** How long a worker has from claiming an attempt to writing its first byte. */
-const SEND_WITHIN_MS = 3000;
 const RECORD_TRIES = 30;
-
-/** `startedAt` is on the database's clock; `localStart` is this process's, read no later than it. */
-type Claimed = Errand & { startedAt: Date; localStart: number };
-
-/** Writes what an errand found, and says whether to proceed. */
-type Recorder = (tx: Tx, proposal: Executing) => Promise<boolean>;
 
 /**
  * Carries an execution forward until it settles or has to wait: record the intent, commit, call, record the result.
  * Any number of workers may call this at once, because every step is decided from the record under its lock.
  */
 export async function advanceExecution(workspaceId: string, proposalId: string, stopping?: AbortSignal): Promise<void> {
-  let plan: Plan | undefined;
-  const step = (record?: Recorder): Promise<Claimed | null> =>
-    inWorkspace(workspaceId, 'shared', async (tx) => {
-      const localStart = performance.now();
-      const proposal = requireExecuting(tx, await lockProposal(tx, proposalId));
-      const { dueAt, needsHuman } = proposal.execution;
-      if (!record && (dueAt === null || dueAt > tx.now)) return null;
-      plan ??= await loadPlan(tx, proposal);
-      if (record && !(await record(tx, proposal))) return null;
-
-      const errand = await proceed(tx, proposal, plan, { asked: !record && needsHuman });
-      if (!errand) return null;
-      if (stopping?.aborted) return noteProgress(tx, proposal, errand.effect, { dueAt: tx.now }).then(() => null);
-      await claim(tx, proposal, plan, errand);
-      return { ...errand, startedAt: tx.now, localStart };
-    });
-
-  for (let claimed = await step(); claimed;) {
-    const record = claimed.do === 'send' ? await send(workspaceId, plan!, claimed) : await check(plan!, claimed);
-    claimed = await persistently(() => step(record));
-  }
-}
-
-async function claim(tx: Tx, proposal: Executing, { operation }: Plan, { do: errand, effect }: Errand): Promise<void> {
-  const sendBy = after(tx.now, SEND_WITHIN_MS);
-  const deadline = after(sendBy, operation.timeoutMs);
-  if (errand === 'send') {
-    const number = effect.attempts.length + 1;
-    // The primary key is the compare-and-set: only one claim can take this number.
-    const data = { workspaceId: tx.workspace.id, effectId: effect.id, number, startedAt: tx.now, sendBy, deadline };
-    effect.attempts.push(await tx.db.attempt.create({ data }));
-    recordEvent(tx, {
-      type: 'attempt.claimed',
-      actor: theGate,
-      proposalId: proposal.id,
-      data: { effectId: effect.id, attempt: number },
-    });
-  }
-  await noteProgress(tx, proposal, effect, { dueAt: deadline });
-}
-
-function describe(
-  { operation, body, secrets }: Plan,
-  { effect }: Errand,
-): Omit<Parameters<typeof checkEffect>[0], 'reply' | 'marker'> {
-  const context = JSON.parse(body!.context ?? 'null') as Json;
-  return { operation, action: body!.action, position: effect.position, context, secrets, effectId: effect.id };
-}
-
-async function send(workspaceId: string, plan: Plan, claimed: Claimed): Promise<Recorder> {
-  const key: AttemptKey = { effectId: claimed.effect.id, number: claimed.effect.attempts.length };
-  const sendBy = claimed.localStart + SEND_WITHIN_MS;
-  const mark = (marker: string): Promise<void> =>
-    inWorkspace(workspaceId, 'none', async (tx) => {
-      const { count } = await tx.db.attempt.updateMany({ where: { ...key, outcome: null }, data: { marker } });
-      if (count === 0) throw new Error('The attempt has been given up on');
-    });
-  const sent = await sendEffect({
-    ...describe(plan, claimed),
-    sendBy,
-    deadline: sendBy + plan.operation.timeoutMs,
-    mark,
+  const claimed = await inWorkspace(workspaceId, 'shared', async (tx) => {
+    const { proposal, effect } = await lockExecuting(tx, proposalId);
+    const { dueAt, needsHuman } = proposal.execution;
+    if (dueAt === null || dueAt > tx.now) return null;
+    const plan = await loadPlan(tx, proposal);
+    const errand = await proceed(tx, proposal, plan, effect, { asked: needsHuman });
+    return errand && claim(tx, proposal, plan, errand);
   });
-  return (tx, proposal) => recordAttempt(tx, proposal, plan, key, sent);
+  await carryOn(claimed, stopping);
 }
 
-async function check(plan: Plan, claimed: Claimed): Promise<Recorder> {
-  const { effect, startedAt: checkedAt } = claimed;
-  const doubt = effect.attempts.findLast(({ outcome }) => outcome === 'unknown' || outcome === 'accepted')!;
-  const reply = JSON.parse(doubt.reply ?? 'null') as Json;
-  const checked: Checked = await checkEffect({ ...describe(plan, claimed), reply, marker: doubt.marker });
-  const isProof = checked.certain || checkedAt >= absenceIsProofFrom(doubt, plan.recovery.check!.settleAfterMs);
-  const verdict = checked.verdict === 'not_applied' && !isProof ? 'not_yet' : checked.verdict;
+/** In the transaction that consumes: claims the first attempt for this process's worker, or queues a job for another's. */
+export async function startSending(tx: Tx, proposal: Executing, plan: Plan, first: EffectHistory): Promise<void> {
+  const worker = localWorker();
+  if (!worker) return enqueue(tx, advanceExecutionJob, { proposalId: proposal.id });
+  const errand = await proceed(tx, proposal, plan, first);
+  const claimed = errand && claim(tx, proposal, plan, errand);
+  tx.afterCommit(() => worker.carry(proposal.id, (stopping) => carryOn(claimed, stopping)));
+}
 
-  return async (tx, proposal) => {
-    const { id: effectId, workspaceId } = effect;
-    await tx.db.check.createMany({
-      data: {
-        id: newId('chk'),
-        workspaceId,
-        effectId,
-        checkedAt,
-        verdict,
-        detail: checked.detail,
-        reply: asText(checked.reply),
-      },
-    });
-    if (verdict === 'applied') {
-      await tx.db.effect.updateMany({ where: { id: effectId }, data: { receipt: asText(checked.receipt) } });
-    }
-    recordEvent(tx, { type: 'effect.checked', actor: theGate, proposalId: proposal.id, data: { effectId, verdict } });
-    return proposal.execution.settledAt === null;
-  };
+async function carryOn(first: Claimed | null, stopping: AbortSignal | undefined): Promise<void> {
+  for (let claimed = first; claimed;) {
+    const done = claimed;
+    const record = await perform(done);
+    claimed = await persistently(() =>
+      inWorkspace(done.effect.workspaceId, 'shared', (tx) => recordAndProceed(tx, done, record, stopping)),
+    );
+  }
+}
+
+async function recordAndProceed(
+  tx: Tx,
+  done: Claimed,
+  record: Recorder,
+  stopping: AbortSignal | undefined,
+): Promise<Claimed | null> {
+  const { proposalId, plan } = done;
+  const { proposal, effect: current } = await lockExecuting(tx, proposalId);
+  const effect = current?.id === done.effect.id ? current : await loadEffect(tx, done.effect.id);
+  if (!record(tx, proposal, effect) || effect !== current) return null;
+
+  const errand = await proceed(tx, proposal, plan, effect);
+  if (!errand) return null;
+  if (!stopping?.aborted) return claim(tx, proposal, plan, errand);
+  noteProgress(tx, proposal, errand.effect, { dueAt: tx.now });
+  return null;
 }
 
 /** A result that cannot be written turns into an unknown effect, so it is worth outlasting a database restart. */

@@ -2,6 +2,7 @@ import { log } from '@/lib/base/log';
 import { acrossWorkspaces } from '@/lib/db/transaction';
 import { advanceExecution } from './advance';
 import { executeApproved } from './execute';
+import { setLocalWorker } from './local-worker';
 
 const SWEEP_SIZE = 200;
 
@@ -25,18 +26,22 @@ export function createDispatcher(): Dispatcher {
   const running = new Map<string, Promise<void>>();
   const stopping = new AbortController();
 
+  const track = (key: string, work: Promise<void>): void => {
+    const logged = work.catch((error: unknown) => log.error({ err: error }, `Could not ${key}`));
+    running.set(
+      key,
+      logged.finally(() => running.delete(key)),
+    );
+  };
   const starter =
     (name: string, work: typeof advanceExecution): Start =>
     (workspaceId, proposalId) => {
       const key = `${name} ${proposalId}`;
-      if (running.has(key) || stopping.signal.aborted) return;
-      const run = work(workspaceId, proposalId, stopping.signal)
-        .catch((error: unknown) => log.error({ err: error, proposalId }, `Could not ${name}`))
-        .finally(() => running.delete(key));
-      running.set(key, run);
+      if (!running.has(key) && !stopping.signal.aborted) track(key, work(workspaceId, proposalId, stopping.signal));
     };
-  const execute = starter('execute a proposal', executeApproved);
-  const advance = starter('advance an execution', advanceExecution);
+  const execute = starter('execute', executeApproved);
+  const advance = starter('advance', advanceExecution);
+  setLocalWorker({ execute, carry: (proposalId, work) => track(`send ${proposalId}`, work(stopping.signal)) });
 
   return {
     execute,
@@ -44,8 +49,9 @@ export function createDispatcher(): Dispatcher {
     executeOverdue: async () => (await overdueProposals()).forEach((due) => execute(due.workspaceId, due.proposalId)),
     advanceDue: async () => (await dueExecutions()).forEach((due) => advance(due.workspaceId, due.proposalId)),
     drain: async () => {
+      setLocalWorker(undefined);
       stopping.abort();
-      await Promise.all(running.values());
+      while (running.size > 0) await Promise.all(running.values());
     },
   };
 }

@@ -4,20 +4,28 @@ import { currentSigner } from '@/lib/audit/signing-keys';
 import { canonicalJson } from '@/lib/base/canonical';
 import { GateError, isGateError } from '@/lib/base/errors';
 import { type Tx, inWorkspace } from '@/lib/db/transaction';
-import { type LoadedOperation, loadOperation } from '@/lib/operations/load-operation';
+import type { LoadedOperation } from '@/lib/operations/load-operation';
 import type { PreparedArguments } from '@/lib/operations/prepare-arguments';
 import { asksTarget } from '@/lib/operations/resolve-action';
 import { lostAuthority, whyPaused } from '../authority';
 import { endProposal } from '../end-proposal';
 import { type Draft, draftOrRefusal, storedArguments } from '../intake/draft';
 import { regenerate } from '../intake/regenerate';
-import { argumentsIfValid, refuseIfUnknown } from '../intake/repeats';
-import { type LoadedBody, type LoadedProposal, loadBody, loadProposal, lockProposal } from '../load-proposal';
+import { argumentsIfValid, findUnknownTwin, refuseIfUnknown } from '../intake/repeats';
+import {
+  type LoadedBody,
+  type LoadedProposal,
+  loadBody,
+  loadOperationOf,
+  loadProposal,
+  lockProposal,
+} from '../load-proposal';
 import { recordingRefusals } from '../refusals';
 import { approversOf, isQuorum } from '../review/quorum';
 import { refusalByStatus, statusAt } from '../status';
 import { lockBudget } from '../usage';
 import { type Consumed, consume } from './consume';
+import { localWorker } from './local-worker';
 import { signPermit } from './permit';
 
 /** What the agent believes it is executing. */
@@ -51,16 +59,39 @@ export async function executeApproved(workspaceId: string, proposalId: string): 
   });
 }
 
+/**
+ * Executes in the transaction of the last approval, which saves a commit on the way to the effect. The checks are the
+ * same. Returns false, and leaves the proposal to `executeApproved`, if there is any reason not to do it here and now.
+ */
+export async function executeAtOnce(tx: Tx, proposal: LoadedProposal, body: LoadedBody): Promise<boolean> {
+  if (!proposal.executeOnApproval || body.action.lookedUp || !localWorker()) return false;
+  try {
+    const executable = await requireExecutable(tx, proposal, body, null);
+    if (isGateError(executable)) return true;
+    return (await consumeWithoutAsking(tx, executable, theGate)) !== null;
+  } catch (error) {
+    if (isGateError(error)) return false;
+    throw error;
+  }
+}
+
+/** Where resolving asks the target nothing, it needs no network, and one transaction will do. */
+async function consumeWithoutAsking(tx: Tx, executable: Executable, actor: Actor): Promise<Consumed | null> {
+  const { operation, prepared, proposal } = executable;
+  if (asksTarget(operation)) return null;
+  return isUnchanged(proposal, await draftOrRefusal(operation, prepared, proposal))
+    ? consume(tx, executable, actor)
+    : null;
+}
+
 /** Returns a refusal that has revoked the proposal, and throws one that has changed nothing. */
 async function checkAndConsume(request: Request): Promise<Consumed | GateError> {
   const { workspaceId } = request;
   const first = await inWorkspace(workspaceId, 'shared', async (tx) => {
     const executable = await admit(tx, request);
-    if (isGateError(executable) || asksTarget(executable.operation)) return executable;
-    // With no look-up, resolving needs no network, and one transaction will do.
-    const { operation, prepared, proposal } = executable;
-    const draft = await draftOrRefusal(operation, prepared, proposal);
-    return isUnchanged(proposal, draft) ? consume(tx, executable, request.actor) : executable;
+    return isGateError(executable)
+      ? executable
+      : ((await consumeWithoutAsking(tx, executable, request.actor)) ?? executable);
   });
   if (isGateError(first) || !('proposal' in first)) return first;
 
@@ -83,9 +114,19 @@ function isUnchanged({ actionHash }: LoadedProposal, draft: Draft | GateError): 
   return !isGateError(draft) && draft.actionHash === actionHash;
 }
 
-/** Every check that needs no look-up, under the proposal's lock. */
 async function admit(tx: Tx, { proposalId, actor, belief }: Request): Promise<Executable | GateError> {
   const proposal = await lockProposal(tx, proposalId, actor.id ?? undefined);
+  return requireExecutable(tx, proposal, proposal.status === 'approved' ? await loadBody(tx, proposal) : null, belief);
+}
+
+/** Every check that needs no look-up, under the proposal's lock. */
+async function requireExecutable(
+  tx: Tx,
+  proposal: LoadedProposal,
+  body: LoadedBody | null,
+  belief: Belief | null,
+): Promise<Executable | GateError> {
+  const proposalId = proposal.id;
   const status = statusAt(proposal, tx.now);
   const paused = whyPaused(tx.workspace, proposal.agent);
   if (paused && (status === 'approved' || status === 'pending')) {
@@ -99,8 +140,10 @@ async function admit(tx: Tx, { proposalId, actor, belief }: Request): Promise<Ex
     return refusalByStatus(await loadProposal(tx, proposalId), tx.now);
   }
 
-  const body = await loadBody(tx, proposal);
-  const operation = (await loadOperation(tx, { id: proposal.operationId, version: proposal.operationVersion }))!;
+  const [operation, twin] = await Promise.all([
+    loadOperationOf(tx, proposal),
+    findUnknownTwin(tx, proposal.argumentsHash),
+  ]);
   const mismatch = findMismatch(proposal, body, operation, belief, tx.now);
   if (mismatch) {
     await endProposal(tx, proposal, { cause: 'action_mismatch', comment: mismatch });
@@ -112,7 +155,7 @@ async function admit(tx: Tx, { proposalId, actor, belief }: Request): Promise<Ex
     const detail = `This proposal is in its delay until ${proposal.notBefore!.toISOString()}. Wait for it with ?wait=60.`;
     throw new GateError('too_early', detail, { proposalId, retryAfterSeconds: Math.ceil(earlyMs / 1000) });
   }
-  await refuseIfUnknown(tx, proposal.agentId, proposal.argumentsHash);
+  refuseIfUnknown(twin, proposal.agentId);
   return { proposal, body: body!, operation, prepared: await storedArguments(body!) };
 }
 

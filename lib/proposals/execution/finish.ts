@@ -1,6 +1,6 @@
 import { type Actor, recordEvent, theGate } from '@/lib/audit/record-event';
 import { limits } from '@/lib/base/limits';
-import { Prisma } from '@/lib/db/generated/client';
+import { select, updateRow } from '@/lib/db/rows';
 import type { Tx } from '@/lib/db/transaction';
 import type { Settlement } from '../public-form';
 import type { Ending } from './next-step';
@@ -24,18 +24,21 @@ export async function endEffect(
       ? { how, applied, by: word?.by.id ?? null, note: word?.note ?? null, at: tx.now.toISOString() }
       : null;
 
-  await tx.db.effect.updateMany({
-    where: { id: effect.id },
-    data: { status, settlement: settlement ?? Prisma.DbNull },
-  });
-  if (!applied)
+  updateRow(tx, 'effects', effect, { status, settlement });
+  if (!applied) {
     await tx.db.effect.updateMany({
       where: { executionId: execution.id, status: 'queued' },
       data: { status: 'skipped' },
     });
-  if (settlement) await tx.db.execution.updateMany({ where: { id: execution.id }, data: { settlement } });
-  // Whichever of noteProgress and finishExecution comes next writes these.
-  Object.assign(execution, { needsHuman: false, detail, settlement: settlement ?? execution.settlement });
+  }
+  // Not needing a person, it must be due. What comes next in this transaction says when, or settles it.
+  const dueAt = execution.dueAt ?? tx.now;
+  updateRow(tx, 'executions', execution, {
+    needsHuman: false,
+    dueAt,
+    detail,
+    settlement: settlement ?? execution.settlement,
+  });
   recordEvent(tx, {
     type: 'effect.settled',
     actor: word?.by ?? theGate,
@@ -50,44 +53,39 @@ export async function endEffect(
   });
 }
 
-/** Settles an execution whose effects have all ended. */
-export async function finishExecution(tx: Tx, proposal: Executing, plan: Plan): Promise<void> {
-  const { execution, id: proposalId } = proposal;
-  const [{ applied, stopped, results }] = await tx.db.$queryRaw<
-    [{ applied: number; stopped: string | null; results: string | null }]
-  >`
-    SELECT count(*) FILTER (WHERE status = 'succeeded')::int AS applied,
-      min(status) FILTER (WHERE status <> 'succeeded') AS stopped,
-      CASE WHEN coalesce(sum(octet_length(result)), 0) <= ${limits.replyBytes}
-        THEN string_agg(coalesce(result, 'null'), ',' ORDER BY position) FILTER (WHERE status = 'succeeded') END AS results
-    FROM effects WHERE execution_id = ${execution.id}`;
+type Ended = { status: string; result: string | null };
+
+/** Settles an execution whose effects have all ended. A caller that holds them all may pass them. */
+export async function finishExecution(tx: Tx, proposal: Executing, plan: Plan, effects?: Ended[]): Promise<void> {
+  const { execution, id: proposalId, workspaceId } = proposal;
+  // Results that together pass the limit for one reply are left with their effects.
+  effects ??= await select<Ended>(tx)`
+    SELECT status, CASE WHEN sum(octet_length(result)) OVER () <= ${limits.replyBytes} THEN result END AS result
+    FROM effects WHERE execution_id = ${execution.id} ORDER BY position`;
+  const results = effects.filter((effect) => effect.status === 'succeeded').map(({ result }) => result);
+  const applied = results.length;
+  const stopped = effects.find((effect) => effect.status !== 'succeeded')?.status ?? null;
   const status = stopped === null ? 'succeeded' : applied > 0 ? 'partial' : stopped;
   const wantsVerdict = applied > 0 && proposal.decision.thresholds.acceptance;
 
-  const change = {
-    status,
-    needsHuman: false,
-    detail: execution.detail,
-    dueAt: null,
-    settledAt: tx.now,
-    acceptance: wantsVerdict ? (execution.acceptance ?? 'pending') : null,
-  };
-  await tx.db.execution.updateMany({ where: { id: execution.id }, data: change });
-  Object.assign(execution, change);
+  const acceptance = wantsVerdict ? (execution.acceptance ?? 'pending') : null;
+  updateRow(tx, 'executions', execution, { status, needsHuman: false, dueAt: null, settledAt: tx.now, acceptance });
 
-  const isList = plan.operation.definition.request?.each && plan.body?.action.effects[0]?.kind !== 'postgres';
-  const result = results && (isList ? `[${results}]` : results);
-  await tx.db.proposalBody.updateMany({
-    where: { proposalId },
-    data: { encryptedSecrets: null, ...(!proposal.runByAgent && { result }) },
-  });
+  const isList =
+    applied > 0 && plan.operation.definition.request?.each && plan.operation.connection?.kind !== 'postgres';
+  const result = isList ? `[${results.map(String).join(',')}]` : (results[0] ?? null);
+  updateRow(
+    tx,
+    'proposal_bodies',
+    { workspaceId, proposalId },
+    { encryptedSecrets: null, ...(!proposal.runByAgent && { result }) },
+  );
 
   // An agent's report or a person's word is not the gate's own knowledge, so it gives no budget back.
   const knownHarmless =
     applied === 0 && !proposal.runByAgent && (execution.settlement as Settlement | null)?.how !== 'person';
-  if (proposal.counted === knownHarmless)
-    await tx.db.proposal.updateMany({ where: { id: proposalId }, data: { counted: !knownHarmless } });
+  if (proposal.counted === knownHarmless) updateRow(tx, 'proposals', proposal, { counted: !knownHarmless });
 
-  const data = { executionId: execution.id, actionHash: proposal.actionHash, applied, acceptance: change.acceptance };
+  const data = { executionId: execution.id, actionHash: proposal.actionHash, applied, acceptance };
   recordEvent(tx, { type: `execution.${status}`, actor: theGate, proposalId, data });
 }

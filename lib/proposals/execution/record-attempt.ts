@@ -1,58 +1,62 @@
 import { type Actor, recordEvent, theGate } from '@/lib/audit/record-event';
 import { after } from '@/lib/base/duration';
 import type { Json } from '@/lib/base/json';
+import type { Attempt } from '@/lib/db/generated/client';
+import { insertRow, updateRow } from '@/lib/db/rows';
 import type { Tx } from '@/lib/db/transaction';
 import type { Sent } from '@/lib/operations/send-effect';
 import { unsettledStatuses } from '../status';
 import { noteProgress } from './proceed';
-import { type EffectHistory, type Executing, type Plan, loadEffect } from './run';
+import type { EffectHistory, Executing, Plan } from './run';
 
 const LONGEST_RETRY_AFTER_MS = 300_000;
 
-export type AttemptKey = { effectId: string; number: number };
-
 export const asText = (value: Json): string | null => (value === null ? null : JSON.stringify(value));
+
+/** Claims the next attempt. Its primary key is the compare-and-set: only one claim can take this number. */
+export function insertAttempt(tx: Tx, effect: EffectHistory, times: Pick<Attempt, 'sendBy' | 'deadline'>): Attempt {
+  const unfinished = { finishedAt: null, outcome: null, detail: null, retryAt: null, marker: null, reply: null };
+  const { workspaceId, id: effectId, attempts } = effect;
+  const attempt = { workspaceId, effectId, number: attempts.length + 1, startedAt: tx.now, ...times, ...unfinished };
+  attempts.push(insertRow(tx, 'attempts', attempt));
+  return attempt;
+}
+
+export type Result = { effect: EffectHistory; number: number; sent: Sent; actor?: Actor };
 
 /**
  * Writes down an attempt's result, even one that comes after the attempt was given up on.
- * Returns whether the execution should proceed from it.
+ * Returns whether its effect is still unsettled, so that the execution should proceed.
  */
-export async function recordAttempt(
+export function recordAttempt(
   tx: Tx,
   proposal: Executing,
   plan: Plan,
-  key: AttemptKey,
-  sent: Sent,
-  actor: Actor = theGate,
-): Promise<boolean> {
-  const { effectId, number } = key;
+  { effect, number, sent, actor = theGate }: Result,
+): boolean {
+  const attempt = effect.attempts[number - 1]!;
+  const isUnsettled = unsettledStatuses.some((status) => status === effect.status);
+  const late = attempt.outcome !== null;
+  // Recorded already, by a commit whose acknowledgement was lost.
+  if (late && attempt.outcome !== 'unknown') return isUnsettled;
+
   const { outcome, detail, retryAfterMs } = sent;
   const retryAt = retryAfterMs === undefined ? null : after(tx.now, Math.min(retryAfterMs, LONGEST_RETRY_AFTER_MS));
-  const data = { outcome, detail, retryAt, reply: asText(sent.reply), finishedAt: tx.now };
-  const inTime = (await tx.db.attempt.updateMany({ where: { ...key, outcome: null }, data })).count === 1;
-  if (!inTime) {
-    const late = await tx.db.attempt.updateMany({ where: { ...key, outcome: 'unknown' }, data });
-    if (late.count === 0) return proposal.execution.settledAt === null && !proposal.execution.needsHuman;
-  }
+  updateRow(tx, 'attempts', attempt, { outcome, detail, retryAt, reply: asText(sent.reply), finishedAt: tx.now });
   if (outcome === 'applied' || outcome === 'accepted') {
-    const kept = { receipt: asText(sent.receipt), result: outcome === 'applied' ? asText(sent.result) : null };
-    await tx.db.effect.updateMany({ where: { id: effectId }, data: kept });
+    updateRow(tx, 'effects', effect, {
+      receipt: asText(sent.receipt),
+      result: outcome === 'applied' ? asText(sent.result) : null,
+    });
   }
-  recordEvent(tx, {
-    type: 'attempt.finished',
-    actor,
-    proposalId: proposal.id,
-    data: { effectId, attempt: number, outcome, late: !inTime },
-  });
-  if (inTime) return true;
+  const data = { effectId: effect.id, attempt: number, outcome, late };
+  recordEvent(tx, { type: 'attempt.finished', actor, proposalId: proposal.id, data });
 
-  const effect = await loadEffect(tx, effectId);
-  if (unsettledStatuses.some((status) => status === effect.status)) return true;
-  if (contradicts(effect, number, plan)) {
+  if (!isUnsettled && contradicts(effect, number, plan)) {
     const callPerson = `A late result (${outcome}) contradicts the record, which said ${effect.status}. Check the target.`;
-    await noteProgress(tx, proposal, effect, { dueAt: null, callPerson });
+    noteProgress(tx, proposal, effect, { dueAt: null, callPerson });
   }
-  return false;
+  return isUnsettled;
 }
 
 /** Whether a settled effect's record is at odds with what one of its attempts has now turned out to be. */

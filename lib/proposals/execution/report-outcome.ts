@@ -3,6 +3,7 @@ import type { Actor } from '@/lib/audit/record-event';
 import { GateError } from '@/lib/base/errors';
 import type { Json } from '@/lib/base/json';
 import { keyedDigest } from '@/lib/base/keys';
+import { updateRow } from '@/lib/db/rows';
 import { inWorkspace } from '@/lib/db/transaction';
 import { maskFor } from '@/lib/operations/mask';
 import { lockProposal } from '../load-proposal';
@@ -11,7 +12,7 @@ import { readFull } from '../read-proposals';
 import { recordingRefusals } from '../refusals';
 import { proceedLater } from './proceed';
 import { asText, recordAttempt } from './record-attempt';
-import { loadPlan, requireExecuting } from './run';
+import { loadEffect, loadPlan, requireExecuting } from './run';
 
 export type Report = { status: 'succeeded' | 'failed' | 'unknown'; result?: unknown; evidence?: Evidence | null };
 
@@ -40,9 +41,9 @@ export function reportOutcome(
         });
       }
       const proposal = requireExecuting(tx, locked);
-      const attempt = await tx.db.attempt.findFirstOrThrow({
-        where: { effect: { executionId: proposal.execution.id } },
-      });
+      const { id } = await tx.db.effect.findFirstOrThrow({ where: { executionId: proposal.execution.id } });
+      const effect = await loadEffect(tx, id);
+      const attempt = effect.attempts[0]!;
       if (attempt.marker === marker) return readFull(tx, proposalId);
       if (attempt.marker !== null) {
         throw new GateError('already_reported', 'A different outcome has been reported already, and it stands.', {
@@ -52,14 +53,15 @@ export function reportOutcome(
 
       const plan = await loadPlan(tx, proposal);
       const { result, evidence } = maskFor(null, plan.secrets)(said);
-      const key = { effectId: attempt.effectId, number: attempt.number };
-      await tx.db.attempt.updateMany({ where: key, data: { marker } });
-      await tx.db.proposalBody.updateMany({
-        where: { proposalId },
-        data: { result: asText(result), resultEvidence: evidence as Evidence },
-      });
+      updateRow(tx, 'attempts', attempt, { marker });
+      updateRow(
+        tx,
+        'proposal_bodies',
+        { workspaceId, proposalId },
+        { result: asText(result), resultEvidence: evidence },
+      );
       const sent = { ...outcomes[report.status], reply: null, result: null, receipt: null };
-      if (await recordAttempt(tx, proposal, plan, key, sent, actor)) await proceedLater(tx, proposal, plan);
+      if (recordAttempt(tx, proposal, plan, { effect, number: 1, sent, actor })) await proceedLater(tx, proposal, plan);
       return readFull(tx, proposalId);
     }),
   );

@@ -1,12 +1,13 @@
 import type { JsonObject } from '@/lib/base/json';
-import type { Execution, Prisma } from '@/lib/db/generated/client';
+import type { Attempt, Check, Effect, Execution } from '@/lib/db/generated/client';
+import { fromJson, select } from '@/lib/db/rows';
 import type { Tx } from '@/lib/db/transaction';
-import { type LoadedOperation, loadOperation } from '@/lib/operations/load-operation';
+import type { LoadedOperation } from '@/lib/operations/load-operation';
 import { type Recovery, recovery } from '@/lib/operations/recovery';
 import { lostAuthority, whyPaused } from '../authority';
 import { storedArguments } from '../intake/draft';
-import { type LoadedBody, type LoadedProposal, loadBody } from '../load-proposal';
-import { refusalByStatus, unsettledStatuses } from '../status';
+import { type LoadedBody, type LoadedProposal, loadBody, loadOperationOf, lockProposal } from '../load-proposal';
+import { refusalByStatus } from '../status';
 import { policyChangeFor } from '../usage';
 import type { Situation } from './next-step';
 
@@ -20,12 +21,7 @@ export type Plan = {
   recovery: Recovery;
 };
 
-const withHistory = {
-  attempts: { orderBy: { number: 'asc' } },
-  checks: { omit: { reply: true }, orderBy: { id: 'asc' } },
-} as const satisfies Prisma.EffectInclude;
-
-export type EffectHistory = Prisma.EffectGetPayload<{ include: typeof withHistory }>;
+export type EffectHistory = Effect & { attempts: Attempt[]; checks: Pick<Check, 'verdict' | 'checkedAt'>[] };
 
 export function requireExecuting(tx: Tx, proposal: LoadedProposal): Executing {
   if (!proposal.execution) throw refusalByStatus(proposal, tx.now);
@@ -33,8 +29,15 @@ export function requireExecuting(tx: Tx, proposal: LoadedProposal): Executing {
 }
 
 export async function loadPlan(tx: Tx, proposal: LoadedProposal): Promise<Plan> {
-  const body = await loadBody(tx, proposal);
-  const operation = (await loadOperation(tx, { id: proposal.operationId, version: proposal.operationVersion }))!;
+  const [body, operation] = await Promise.all([loadBody(tx, proposal), loadOperationOf(tx, proposal)]);
+  return planOf(proposal, body, operation);
+}
+
+export async function planOf(
+  proposal: LoadedProposal,
+  body: LoadedBody | null,
+  operation: LoadedOperation,
+): Promise<Plan> {
   const secrets = body && (await storedArguments(body)).secrets;
   // A changed connection may lead to another system, where absence would prove nothing.
   const sameTarget = body !== null && operation.fingerprint === proposal.fingerprint;
@@ -42,17 +45,31 @@ export async function loadPlan(tx: Tx, proposal: LoadedProposal): Promise<Plan> 
   return { body, operation, secrets, recovery: { keyKeptForMs, check: sameTarget ? check : null } };
 }
 
-/** Effects run in order, so the first that is unsettled holds the rest. */
-export function currentEffect(tx: Tx, { execution }: Executing): Promise<EffectHistory | null> {
-  return tx.db.effect.findFirst({
-    where: { executionId: execution.id, status: { in: [...unsettledStatuses] } },
-    orderBy: { position: 'asc' },
-    include: withHistory,
-  });
+/** Locks a consumed proposal, and reads the effect that its execution is at. */
+export async function lockExecuting(
+  tx: Tx,
+  proposalId: string,
+): Promise<{ proposal: Executing; effect: EffectHistory | null }> {
+  const [proposal, effect] = await Promise.all([lockProposal(tx, proposalId), currentEffect(tx, proposalId)]);
+  return { proposal: requireExecuting(tx, proposal), effect };
 }
 
+/** Effects run in order, so the first that is unsettled holds the rest. */
+export async function currentEffect(tx: Tx, proposalId: string): Promise<EffectHistory | null> {
+  const [found] = await select<{ effect: object; attempts: object[]; checks: object[] }>(tx)`
+    SELECT to_json(f) AS effect, ARRAY(SELECT to_json(a) FROM attempts a WHERE a.effect_id = f.id ORDER BY a.number) AS attempts,
+      ARRAY(SELECT json_build_object('verdict', verdict, 'checked_at', checked_at) FROM checks WHERE effect_id = f.id ORDER BY id) AS checks
+    FROM (SELECT * FROM effects WHERE execution_id = (SELECT id FROM executions WHERE proposal_id = ${proposalId})
+      AND status IN ('queued', 'running', 'unknown') ORDER BY position LIMIT 1) f`;
+  return found
+    ? fromJson({ ...found.effect, attempts: found.attempts.map(fromJson), checks: found.checks.map(fromJson) })
+    : null;
+}
+
+/** Any effect, for a result that comes after the execution has moved on from it. */
 export function loadEffect(tx: Tx, id: string): Promise<EffectHistory> {
-  return tx.db.effect.findUniqueOrThrow({ where: { id }, include: withHistory });
+  const include = { attempts: { orderBy: { number: 'asc' } }, checks: { orderBy: { id: 'asc' } } } as const;
+  return tx.db.effect.findUniqueOrThrow({ where: { id }, include });
 }
 
 /** Authority as it is now, checked before every send. */

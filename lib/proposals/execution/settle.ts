@@ -64,7 +64,7 @@ async function lockUnknown(
   input: UnknownEffect,
 ): Promise<{ proposal: Executing; effect: EffectHistory }> {
   const proposal = requireExecuting(tx, (await lockForMember(tx, ref, input)).proposal);
-  const effect = await currentEffect(tx, proposal);
+  const effect = await currentEffect(tx, proposal.id);
   if (effect?.id !== input.effectId || effect.status !== 'unknown') {
     throw new GateError('conflict', 'This effect is no longer unknown. Reload the page to see how it was settled.');
   }

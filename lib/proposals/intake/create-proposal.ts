@@ -2,13 +2,15 @@ import type { Action } from '@/lib/action/action';
 import { type Actor, recordEvent, theGate } from '@/lib/audit/record-event';
 import { after } from '@/lib/base/duration';
 import { encrypt } from '@/lib/base/keys';
-import { Prisma } from '@/lib/db/generated/client';
+import { type Member, Prisma } from '@/lib/db/generated/client';
+import { fromJson, insertRow, select } from '@/lib/db/rows';
 import type { Tx } from '@/lib/db/transaction';
 import type { Decision, DecisionInputs } from '@/lib/policy/decision';
 import { evaluate } from '@/lib/policy/evaluate';
 import { loadPolicy } from '@/lib/policy/versions';
 import { whyCannotApprove } from '../authority';
-import { announceApproved } from '../review/announce-approved';
+import type { FullRow } from '../present';
+import { announceApproved, executeWhenDue } from '../review/announce-approved';
 import { approvalWindow } from '../review/quorum';
 import type { EndCause } from '../status';
 import { withUsage } from '../usage';
@@ -28,7 +30,7 @@ export type NewProposal = {
 type Denial = { cause: EndCause; comment: string };
 
 /** Decides a draft and stores it as a proposal. The caller has checked the agent's authority and called `lockBudget`. */
-export async function createProposal(tx: Tx, proposal: NewProposal): Promise<void> {
+export async function createProposal(tx: Tx, proposal: NewProposal): Promise<FullRow> {
   const { id, agent, draft, intent, predecessor } = proposal;
   const { action, actionHash } = draft;
   const workspaceId = tx.workspace.id;
@@ -42,7 +44,9 @@ export async function createProposal(tx: Tx, proposal: NewProposal): Promise<voi
   const reviewBy = after(tx.now, decision.thresholds.reviewWithin);
   const window = denial || decision.approvalsRequired > 0 ? null : approvalWindow(decision.thresholds, tx.now);
 
-  const row: Prisma.ProposalCreateManyInput = {
+  const encryptedSecrets = draft.secrets && !denial ? await encrypt(draft.secrets, id) : null;
+
+  const row = insertRow(tx, 'proposals', {
     ...subject,
     workspaceId,
     operationId: draft.operationId,
@@ -60,7 +64,7 @@ export async function createProposal(tx: Tx, proposal: NewProposal): Promise<voi
     impact: action.impact,
     resourceCount: action.resourceCount,
     recipientCount: action.recipients.length,
-    costAmount: action.cost?.amount ?? null,
+    costAmount: action.cost && new Prisma.Decimal(action.cost.amount),
     costCurrency: action.cost?.currency ?? null,
     runByAgent: action.effects[0]?.kind === 'agent',
     decision,
@@ -70,27 +74,31 @@ export async function createProposal(tx: Tx, proposal: NewProposal): Promise<voi
     regenerations: proposal.regenerations ?? 0,
     editedBy: proposal.editedBy ?? null,
     reviewBy,
-    status: 'pending',
-    expiresAt: reviewBy,
-    ...(window && { status: 'approved', ...window }),
-    ...(denial && { status: 'denied', endedAt: tx.now, endedCause: denial.cause, endedComment: denial.comment }),
-  };
-  await tx.db.proposal.createMany({ data: row });
-  await tx.db.proposalBody.createMany({
-    data: {
-      workspaceId,
-      proposalId: id,
-      action: draft.text,
-      summaryParts: draft.summaryParts,
-      reason: intent.reason,
-      evidence: intent.evidence,
-      inputs,
-      expectedVersions: intent.expectedVersions ?? Prisma.DbNull,
-      resourceIds: action.resources.map((resource) => resource.id),
-      recipients: action.recipients,
-      context: draft.context,
-      encryptedSecrets: draft.secrets && !denial ? await encrypt(draft.secrets, id) : null,
-    },
+    status: denial ? 'denied' : window ? 'approved' : 'pending',
+    ...(window ?? { approvedAt: null, notBefore: null, expiresAt: reviewBy }),
+    consumedAt: null,
+    endedAt: denial && tx.now,
+    endedCause: denial?.cause ?? null,
+    endedComment: denial?.comment ?? null,
+    endedBy: null,
+    successorId: null,
+    successorDue: false,
+  });
+  const body = insertRow(tx, 'proposal_bodies', {
+    workspaceId,
+    proposalId: id,
+    action: draft.text,
+    summaryParts: draft.summaryParts,
+    reason: intent.reason,
+    evidence: intent.evidence,
+    inputs,
+    expectedVersions: intent.expectedVersions,
+    resourceIds: action.resources.map((resource) => resource.id),
+    recipients: action.recipients,
+    context: draft.context,
+    encryptedSecrets,
+    result: null,
+    resultEvidence: null,
   });
 
   const { policyVersion, tier, approvalsRequired, thresholds, matchedRules, exception } = decision;
@@ -114,7 +122,11 @@ export async function createProposal(tx: Tx, proposal: NewProposal): Promise<voi
       proposalId: id,
       data: { actionHash, cause: denial.cause },
     });
-  if (window) announceApproved(tx, { id, actionHash, executeOnApproval: intent.executeOnApproval }, window, theGate);
+  if (window) {
+    announceApproved(tx, row, window, theGate);
+    executeWhenDue(tx, row, window);
+  }
+  return { ...row, body, approvals: [], execution: null };
 }
 
 /** The inputs that come from the action itself. `withUsage` adds the rest. */
@@ -145,7 +157,8 @@ async function findDenial(
   const needed = decision.approvalsRequired;
   if (needed === 0) return null;
 
-  const members = await tx.db.member.findMany({ where: { active: true } });
+  const rows = await select<{ member: unknown }>(tx)`SELECT to_json(m) AS member FROM members m WHERE active`;
+  const members = rows.map(({ member }) => fromJson<Member>(member));
   const reviewable = { requiredScope: action.requiredScope, area: action.area, agent, decision };
   const eligible = members.filter((member) => !whyCannotApprove(member, reviewable, tx.now)).length;
   if (eligible >= needed) return null;

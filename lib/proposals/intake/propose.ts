@@ -3,6 +3,7 @@ import type { Actor } from '@/lib/audit/record-event';
 import { GateError, fieldsError, isGateError } from '@/lib/base/errors';
 import { newId } from '@/lib/base/ids';
 import type { AgentLimits } from '@/lib/base/limits';
+import { fromJson, insertRow, select } from '@/lib/db/rows';
 import { throttle } from '@/lib/db/throttle';
 import { type Tx, inWorkspace } from '@/lib/db/transaction';
 import { type LoadedOperation, loadOperation } from '@/lib/operations/load-operation';
@@ -10,8 +11,9 @@ import { type PreparedArguments, prepareArguments } from '@/lib/operations/prepa
 import { asksTarget } from '@/lib/operations/resolve-action';
 import { whyAgentCannot, whyPaused } from '../authority';
 import type { LoadedProposal } from '../load-proposal';
+import { presentFull } from '../present';
 import type { FullProposal } from '../public-form';
-import { readFull, whereOpen } from '../read-proposals';
+import { readFull, vantage, whereOpen } from '../read-proposals';
 import { recordingRefusals } from '../refusals';
 import { lockAgent, lockBudget } from '../usage';
 import { createProposal } from './create-proposal';
@@ -23,7 +25,7 @@ import {
   requireExpectedVersions,
   resolveDraft,
 } from './draft';
-import { findByKey, findSame, lockSameness, refuseIfRejected, refuseIfUnknown, requestHash } from './repeats';
+import { findByKey, findPrecedents, lockSameness, refuseIfRejected, refuseIfUnknown, requestHash } from './repeats';
 import type { ProposalRequest } from './request';
 import { supersede } from './supersede';
 
@@ -75,17 +77,16 @@ export async function propose(caller: Caller, request: ProposalRequest, key: str
 /** Every check that needs no look-up. Returns the earlier proposal's id for a repeat. */
 async function admit(tx: Tx, { caller, request, key }: Submission): Promise<Admitted | string> {
   const { agentId } = caller;
-  if (key !== null) {
-    await lockSameness(tx, agentId, key);
-    const earlier = await findByKey(tx, agentId, key, request);
-    if (earlier) return earlier;
-  }
+  const [, earlier, agent, operation] = await Promise.all([
+    key !== null && lockSameness(tx, agentId, key),
+    key !== null && findByKey(tx, agentId, key, request),
+    loadAgent(tx, agentId),
+    loadOperation(tx, { name: request.operation }),
+  ]);
+  if (earlier) return earlier;
 
-  const agent = await tx.db.agent.findUniqueOrThrow({ where: { id: agentId }, include: { owner: true } });
   const paused = whyPaused(tx.workspace, agent);
   if (paused) throw new GateError('paused', `${paused} Nothing can be proposed until it is resumed.`);
-
-  const operation = await loadOperation(tx, { name: request.operation });
   if (operation?.status !== 'active') {
     throw new GateError('unknown_operation', 'There is no such operation. GET /api/v1/operations lists yours.');
   }
@@ -95,15 +96,22 @@ async function admit(tx: Tx, { caller, request, key }: Submission): Promise<Admi
   requireFittingRequest(operation, request);
 
   const sameness = argumentsHash(operation.name, prepared.arguments);
-  if (key === null && operation.definition.impact !== 'read') {
-    await lockSameness(tx, agentId, sameness);
-    const earlier = await findSame(tx, agentId, sameness, request.runId ?? null);
-    if (earlier) return earlier;
-  }
-  await refuseIfRejected(tx, agentId, sameness);
-  await refuseIfUnknown(tx, agentId, sameness);
-  await requireRoom(tx, caller, request.supersedes ?? '');
+  const mayRepeat = key === null && operation.definition.impact !== 'read';
+  const [, precedents] = await Promise.all([
+    mayRepeat && lockSameness(tx, agentId, sameness),
+    findPrecedents(tx, agentId, sameness, request),
+  ]);
+  if (mayRepeat && precedents.sameId) return precedents.sameId;
+  refuseIfRejected(precedents.rejected);
+  refuseIfUnknown(precedents.unknown, agentId);
+  if (precedents.open >= caller.limits.open - OPEN_MARGIN) await requireRoom(tx, caller, request.supersedes ?? '');
   return { agent, operation, prepared };
+}
+
+async function loadAgent(tx: Tx, agentId: string): Promise<Admitted['agent']> {
+  const [found] = await select<{ agent: object; owner: object }>(tx)`
+    SELECT to_json(a) AS agent, to_json(m) AS owner FROM agents a JOIN members m ON m.id = a.owner_id WHERE a.id = ${agentId}`;
+  return fromJson({ ...found!.agent, owner: fromJson(found!.owner) });
 }
 
 function requireFittingRequest(operation: LoadedOperation, request: ProposalRequest): void {
@@ -117,11 +125,9 @@ function requireFittingRequest(operation: LoadedOperation, request: ProposalRequ
 }
 
 async function requireRoom(tx: Tx, { agentId, limits }: Caller, replacedId: string): Promise<void> {
-  const countOpen = (): Promise<number> =>
-    tx.db.proposal.count({ where: { agentId, id: { not: replacedId }, ...whereOpen(tx.now) } });
-  if ((await countOpen()) < limits.open - OPEN_MARGIN) return;
   await lockAgent(tx, agentId);
-  if ((await countOpen()) < limits.open) return;
+  const open = await tx.db.proposal.count({ where: { agentId, id: { not: replacedId }, ...whereOpen(tx.now) } });
+  if (open < limits.open) return;
   const detail = `This agent may have ${limits.open} open proposals. Wait for some to be decided, or cancel them.`;
   throw new GateError('rate_limited', detail, { retryAfterSeconds: 30 });
 }
@@ -143,12 +149,16 @@ async function store(tx: Tx, { request, key }: Submission, { agent }: Admitted, 
     expectedVersions,
     executeOnApproval: request.executeOnApproval ?? false,
   };
-  await createProposal(tx, { id, agent, draft, intent, by, predecessor });
+  const created = await createProposal(tx, { id, agent, draft, intent, by, predecessor });
   if (key !== null) {
     const hash = requestHash(request, draft.action.arguments);
-    await tx.db.idempotencyKey.createMany({
-      data: { workspaceId: tx.workspace.id, agentId: agent.id, key, requestHash: hash, proposalId: id },
+    insertRow(tx, 'idempotency_keys', {
+      workspaceId: tx.workspace.id,
+      agentId: agent.id,
+      key,
+      requestHash: hash,
+      proposalId: id,
     });
   }
-  return { proposal: await readFull(tx, id), repeat: false };
+  return { proposal: presentFull(created, draft.action, vantage(tx)), repeat: false };
 }

@@ -2,10 +2,11 @@ import { digest } from '@/lib/base/canonical';
 import { after, durationMs } from '@/lib/base/duration';
 import { GateError, isGateError } from '@/lib/base/errors';
 import type { JsonObject } from '@/lib/base/json';
+import { select } from '@/lib/db/rows';
 import type { Tx } from '@/lib/db/transaction';
-import { type LoadedOperation, loadOperation } from '@/lib/operations/load-operation';
+import type { LoadedOperation } from '@/lib/operations/load-operation';
 import { prepareArguments } from '@/lib/operations/prepare-arguments';
-import { whereOpen } from '../read-proposals';
+import { loadOperationOf, loadProposal } from '../load-proposal';
 import type { ProposalRequest } from './request';
 
 const REPEAT_WINDOW_MS = durationMs('10m');
@@ -13,7 +14,7 @@ const REJECTION_MEMORY_MS = durationMs('1h');
 
 /** Two requests for the same thing take turns, so that the second finds the first. */
 export async function lockSameness(tx: Tx, agentId: string, sameness: string): Promise<void> {
-  await tx.db.$executeRaw`SELECT pg_advisory_xact_lock(hashtextextended(${`repeat ${agentId} ${sameness}`}, 0))`;
+  await select(tx)`SELECT pg_advisory_xact_lock(hashtextextended(${`repeat ${agentId} ${sameness}`}, 0))`;
 }
 
 /** A digest of the request in which a default reads the same whether it was spelt out or left out. */
@@ -29,15 +30,14 @@ export async function findByKey(
   key: string,
   request: ProposalRequest,
 ): Promise<string | null> {
-  const used = await tx.db.idempotencyKey.findUnique({
-    where: { agentId_key: { agentId, key } },
-    include: { proposal: { select: { operationId: true, operationVersion: true } } },
-  });
+  const [used] = await select<{ proposalId: string; requestHash: string }>(tx)`
+    SELECT proposal_id AS "proposalId", request_hash AS "requestHash" FROM idempotency_keys
+    WHERE agent_id = ${agentId} AND key = ${key}`;
   if (!used) return null;
 
   // The earlier version's defaults, so that a retry is still recognised after the operation has changed.
-  const operation = await loadOperation(tx, { id: used.proposal.operationId, version: used.proposal.operationVersion });
-  const args = operation && argumentsIfValid(operation, request.arguments);
+  const operation = await loadOperationOf(tx, await loadProposal(tx, used.proposalId));
+  const args = argumentsIfValid(operation, request.arguments);
   if (args && requestHash(request, args) === used.requestHash) return used.proposalId;
   throw new GateError(
     'idempotency_key_reused',
@@ -57,45 +57,59 @@ export function argumentsIfValid(operation: LoadedOperation, raw: unknown): Json
   }
 }
 
-/** With no key: the same thing in the same run, still open or only just executed. */
-export async function findSame(
+/** What earlier proposals mean for a new one with the same operation and arguments. */
+export type Precedents = {
+  /** The agent's own in this run, still open or only just executed. */
+  sameId: string | null;
+  rejected: { id: string; comment: string | null } | null;
+  unknown: UnknownTwin | null;
+  /** How many proposals the agent has open, of any kind. */
+  open: number;
+};
+
+type UnknownTwin = { id: string; agentId: string };
+
+export async function findPrecedents(
   tx: Tx,
   agentId: string,
   argumentsHash: string,
-  runId: string | null,
-): Promise<string | null> {
-  const earlier = await tx.db.proposal.findFirst({
-    where: {
-      agentId,
-      argumentsHash,
-      runId,
-      OR: [whereOpen(tx.now), { consumedAt: { gt: after(tx.now, -REPEAT_WINDOW_MS) } }],
-    },
-    orderBy: { id: 'desc' },
-    select: { id: true },
-  });
-  return earlier?.id ?? null;
+  request: ProposalRequest,
+): Promise<Precedents> {
+  const { now } = tx;
+  const [[own], unknown] = await Promise.all([
+    select<Omit<Precedents, 'unknown'>>(tx)`
+      SELECT max(id) FILTER (WHERE run_id IS NOT DISTINCT FROM ${request.runId ?? null} AND
+          (status IN ('pending', 'approved') AND expires_at > ${now} OR consumed_at > ${after(now, -REPEAT_WINDOW_MS)})) AS "sameId",
+        json_agg(json_build_object('id', id, 'comment', ended_comment) ORDER BY id DESC)
+          FILTER (WHERE status = 'rejected' AND ended_at > ${after(now, -REJECTION_MEMORY_MS)}) -> 0 AS rejected,
+        (SELECT count(*)::int FROM proposals WHERE agent_id = ${agentId} AND status IN ('pending', 'approved')
+          AND expires_at > ${now} AND id <> ${request.supersedes ?? ''}) AS open
+      FROM proposals WHERE agent_id = ${agentId} AND arguments_hash = ${argumentsHash}`,
+    findUnknownTwin(tx, argumentsHash),
+  ]);
+  return { ...own!, unknown };
+}
+
+/** An execution of the same operation and arguments, by any agent, that is still unknown. */
+export async function findUnknownTwin(tx: Tx, argumentsHash: string): Promise<UnknownTwin | null> {
+  const [twin] = await select<UnknownTwin>(tx)`
+    SELECT p.id, p.agent_id AS "agentId" FROM executions e,
+      LATERAL (SELECT id, agent_id, arguments_hash FROM proposals WHERE id = e.proposal_id OFFSET 0) p
+    WHERE e.status = 'unknown' AND p.arguments_hash = ${argumentsHash} LIMIT 1`;
+  return twin ?? null;
 }
 
 /** Asking again must not wear a reviewer down. */
-export async function refuseIfRejected(tx: Tx, agentId: string, argumentsHash: string): Promise<void> {
-  const rejected = await tx.db.proposal.findFirst({
-    where: { agentId, argumentsHash, status: 'rejected', endedAt: { gt: after(tx.now, -REJECTION_MEMORY_MS) } },
-    orderBy: { id: 'desc' },
-    select: { id: true, endedComment: true },
-  });
+export function refuseIfRejected(rejected: Precedents['rejected']): void {
   if (!rejected) return;
-  const comment = rejected.endedComment ? ` The reviewer said: ${rejected.endedComment}` : '';
+  const comment = rejected.comment ? ` The reviewer said: ${rejected.comment}` : '';
   const detail = `This action was rejected within the last hour. Do not send it again unchanged.${comment}`;
   throw new GateError('previously_rejected', detail, { proposalId: rejected.id });
 }
 
-/** Doing it again while the last try may have worked is how things happen twice, whichever agent tried. */
-export async function refuseIfUnknown(tx: Tx, agentId: string, argumentsHash: string): Promise<void> {
-  const [unknown] = await tx.db.$queryRaw<{ id: string; agentId: string }[]>`
-    SELECT p.id, p.agent_id AS "agentId" FROM executions e JOIN proposals p ON p.id = e.proposal_id
-    WHERE e.status = 'unknown' AND p.arguments_hash = ${argumentsHash} LIMIT 1`;
-  if (!unknown) return;
+/** Doing it again while the last try may have worked is how things happen twice. */
+export function refuseIfUnknown(twin: UnknownTwin | null, agentId: string): void {
+  if (!twin) return;
   const detail = 'An earlier execution of this same action may or may not have taken effect. Wait until it is settled.';
-  throw new GateError('outcome_unknown', detail, unknown.agentId === agentId ? { proposalId: unknown.id } : {});
+  throw new GateError('outcome_unknown', detail, twin.agentId === agentId ? { proposalId: twin.id } : {});
 }

@@ -6,14 +6,15 @@ import { after } from '@/lib/base/duration';
 import { GateError } from '@/lib/base/errors';
 import { newId } from '@/lib/base/ids';
 import type { JsonObject } from '@/lib/base/json';
-import { Prisma } from '@/lib/db/generated/client';
+import { insertRow, updateRow } from '@/lib/db/rows';
 import type { Tx } from '@/lib/db/transaction';
 import { lostAuthority, whyCannotApprove } from '../authority';
 import { endProposal } from '../end-proposal';
+import { executeAtOnce } from '../execution/execute';
 import { lapseApprovals } from '../expire';
 import { type LoadedBody, loadBody, loadProposal } from '../load-proposal';
 import { refusalByStatus } from '../status';
-import { announceApproved } from './announce-approved';
+import { announceApproved, executeWhenDue } from './announce-approved';
 import { isConfirmed, typedConfirmation } from './confirmation';
 import {
   type Remark,
@@ -63,24 +64,24 @@ export async function giveApproval(tx: Tx, review: UnderReview, consent: Consent
   }
   const assertion = await requireConfirmation(tx, review, body!, consent);
 
-  await lapseApprovals(tx, proposal);
+  lapseApprovals(tx, proposal);
   const window = isQuorum([...earlier, member.id], decision) ? approvalWindow(decision.thresholds, tx.now) : null;
   const approvalId = newId('apr');
   const remark = { comment: consent.comment || null, ticket: consent.ticket || null };
-  await tx.db.approval.createMany({
-    data: {
-      id: approvalId,
-      workspaceId: tx.workspace.id,
-      proposalId,
-      memberId: member.id,
-      actionHash,
-      status: 'live',
-      ...remark,
-      assertion: assertion ?? Prisma.DbNull,
-      approvedAt: tx.now,
-      expiresAt: window?.expiresAt ?? after(tx.now, decision.thresholds.quorumWithin),
-    },
+  const approval = insertRow(tx, 'approvals', {
+    id: approvalId,
+    workspaceId: tx.workspace.id,
+    proposalId,
+    memberId: member.id,
+    actionHash,
+    status: 'live',
+    ...remark,
+    assertion,
+    approvedAt: tx.now,
+    expiresAt: after(tx.now, decision.thresholds.quorumWithin),
+    endedAt: null,
   });
+  proposal.approvals.push({ ...approval, member });
   const actor: Actor = { kind: 'member', id: member.id };
   const how = {
     confirm: decision.thresholds.confirm,
@@ -90,14 +91,12 @@ export async function giveApproval(tx: Tx, review: UnderReview, consent: Consent
   recordEvent(tx, { type: 'approval.given', actor, proposalId, data: { approvalId, actionHash, ...remark, ...how } });
 
   if (window) {
-    await tx.db.proposal.updateMany({
-      where: { id: proposalId, status: 'pending' },
-      data: { status: 'approved', ...window },
-    });
-    if (earlier.length > 0) {
-      await tx.db.approval.updateMany({ where: { proposalId, status: 'live' }, data: { expiresAt: window.expiresAt } });
+    updateRow(tx, 'proposals', proposal, { status: 'approved', ...window });
+    for (const live of proposal.approvals.filter(({ status }) => status === 'live')) {
+      updateRow(tx, 'approvals', live, { expiresAt: window.expiresAt });
     }
     announceApproved(tx, proposal, window, actor);
+    if (!(await executeAtOnce(tx, proposal, body!))) executeWhenDue(tx, proposal, window);
   }
   return { stillNeeded: stillNeeded - 1, repeat: false };
 }

@@ -34,8 +34,7 @@ export async function lockForMember(
   ref: MemberRef,
   { proposalId, ...remark }: Remark & { proposalId: string },
 ): Promise<UnderReview> {
-  const member = await requireMember(tx, ref);
-  const proposal = await lockProposal(tx, proposalId);
+  const [member, proposal] = await Promise.all([requireMember(tx, ref), lockProposal(tx, proposalId)]);
   const noSay = whyNoSay(member, proposal, tx.now);
   if (noSay) throw new GateError('forbidden', noSay);
   requireRemark(member, remark);
