@@ -38,7 +38,7 @@ export async function startGateProcess(env: Record<string, string>, role: 'all' 
     log,
     call(name: string, ...args: unknown[]) {
       const id = ++calls;
-      return new Promise((resolve, reject) => {
+      const answered = new Promise((resolve, reject) => {
         answers.set(id, ({ result, error }) => {
           answers.delete(id);
           if (error) reject(Object.assign(new Error(error.message), error));
@@ -46,6 +46,7 @@ export async function startGateProcess(env: Record<string, string>, role: 'all' 
         });
         child.send({ id, name, args }, (error) => error && reject(error));
       });
+      return Promise.race([answered, died]);
     },
     async kill(signal: NodeJS.Signals = 'SIGKILL') {
       child.kill(signal);

@@ -1,0 +1,133 @@
+// npm run chaos -- [--seed N] [--full]: real gate processes, real PostgreSQL and a seeded schedule of faults, all on loopback.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { parseArgs } from 'node:util';
+import { startThrowAwayCluster } from '@/scripts/commands/postgres.js';
+import { gateSettings, runSql } from '../support/database';
+import { freePort } from '../support/ports';
+import { createWorkspace } from '../support/workspace';
+import { startLedgerTarget } from './ledger-target';
+import { type PlannedAction, makeSchedule, timings } from './schedule';
+import { judge } from './verdict';
+import { startPersistently, startWorkers } from './workers';
+
+const SHORT = { actions: 400, kills: 9, stalls: 4, restarts: 1 };
+const FULL = { actions: 10_500, kills: 220, stalls: 45, restarts: 5 };
+const AGENTS_AT_ONCE = 8;
+const SETTLE_WITHIN_MS = 240_000;
+
+const { values } = parseArgs({ options: { seed: { type: 'string', default: '1' }, full: { type: 'boolean' } } });
+if (!/^\d+$/.test(values.seed)) throw new Error('--seed takes a whole number');
+const sizes = values.full ? FULL : SHORT;
+const { actions, disruptions } = makeSchedule(Number(values.seed), sizes);
+
+const cluster = await startThrowAwayCluster();
+if (!cluster) throw new Error('The chaos run restarts its database, so it needs PostgreSQL installed (initdb).');
+const settings = await gateSettings('embedded');
+const env = { ...settings.env, DATABASE_URL: cluster.url, PORT: String(await freePort()) };
+let api = await startPersistently(env, 'api');
+const workers = await startWorkers(3, env);
+const target = await startLedgerTarget(actions, workers.reachedAtTarget);
+
+const { agent } = await createWorkspace(api, target.url, (file) => {
+  const operation = (name: string, more: object) => ({
+    name,
+    connection: 'crm',
+    scope: 'billing.refund',
+    impact: 'irreversible',
+    input: { type: 'object' },
+    request: { method: 'POST', path: '/entries', body: { name: '{{ args.name }}', ref: '{{ effectId }}' } },
+    ...more,
+  });
+  const verdicts = { applied: '{{ check.status == 200 }}', notApplied: '{{ check.status == 404 }}' };
+  file.operations = [
+    operation('keyed', { idempotency: { header: 'Idempotency-Key', keptFor: '24h' } }),
+    operation('reconciled', {
+      reconcile: { path: '/entries/{{ effectId }}', ...verdicts, pollEvery: '1s', settleAfter: timings.settleAfter },
+    }),
+    operation('neither', { lookups: [{ name: 'account', path: '/account' }] }),
+  ];
+  file.connections[0].timeout = timings.timeout;
+  file.agents[0].limits = { perMinute: 1_000_000, open: 100_000 };
+});
+const [reviewer] = await runSql(
+  cluster.url,
+  `SELECT workspace_id AS "workspaceId", id AS "memberId" FROM members WHERE name = 'Ben'`,
+);
+const acknowledged = { proposals: new Map<string, string>(), approvals: new Set<string>() };
+
+/** As a well-behaved client would: the same request again, until the gate gives a definite answer. */
+async function insist(request: () => Promise<{ status?: number }>) {
+  for (let tries = 0; tries < 600; tries++) {
+    const reply = await request().catch(() => null);
+    if (reply && !(reply.status >= 500)) return reply;
+    await sleep(200);
+  }
+  throw new Error('The gate gave no answer for two minutes');
+}
+
+async function perform({ name, kind, approved, executeOnApproval }: PlannedAction) {
+  const { body: proposal } = await insist(() =>
+    agent.send(kind, { name }, { runId: name, executeOnApproval }, { 'idempotency-key': name }),
+  );
+  acknowledged.proposals.set(name, proposal.id);
+  if (approved) {
+    await insist(() => api.call('approve', reviewer, { proposalId: proposal.id, actionHash: proposal.actionHash }));
+    acknowledged.approvals.add(name);
+  }
+  if (!executeOnApproval) await insist(() => agent.execute(proposal));
+}
+
+const done = { 'database restart': 0, 'kill the API': 0 };
+async function disrupt(disruption: (typeof disruptions)[number]) {
+  if ('step' in disruption) return void workers.traps.push(disruption);
+  if (disruption.what === 'database restart') await cluster.restart();
+  else api = await api.kill().then(() => startPersistently(env, 'api'));
+  done[disruption.what]++;
+}
+
+const count = async (where: string) =>
+  (await insist(() => runSql(cluster.url, `SELECT count(*)::int AS n FROM ${where}`)))[0].n;
+const began = Date.now();
+let next = 0;
+await Promise.all(
+  Array.from({ length: AGENTS_AT_ONCE }, async () => {
+    while (next < actions.length) {
+      const index = next++;
+      if (index % 500 === 0)
+        console.log(`${index} of ${actions.length} actions, ${workers.sprung.length} kills and stalls`);
+      while (disruptions[0]?.atAction <= index) await disrupt(disruptions.shift()!);
+      // Slows down while traps wait for a worker, so that the run does not end with them unsprung.
+      if (workers.traps.length > 1) await sleep(Math.min(100 * workers.traps.length, 1000));
+      await perform(actions[index]);
+    }
+  }),
+);
+
+const giveUpAt = Date.now() + SETTLE_WITHIN_MS;
+const busy = async () =>
+  (await count('executions WHERE due_at IS NOT NULL')) + (await count(`proposals WHERE status = 'approved'`));
+while ((await busy()) > 0 && Date.now() < giveUpAt) await sleep(500);
+await sleep(timings.longestStallMs);
+
+const { violations, outcomes } = await judge(cluster.url, { actions, ledger: target.ledger, acknowledged });
+const tally = (names: string[]) =>
+  [...new Set(names)]
+    .sort()
+    .map((name) => `${name}: ${names.filter((one) => one === name).length}`)
+    .join(', ');
+const sprung = (what: string) => workers.sprung.filter((trap) => trap.what === what).map(({ step }) => step);
+console.log(
+  `\nSeed ${values.seed}: ${actions.length} actions and ${target.ledger.length} effects in ${Math.round((Date.now() - began) / 1000)} s`,
+);
+console.log(`${sprung('kill').length} worker kills (${tally(sprung('kill'))})`);
+console.log(`${sprung('stall').length} worker stalls (${tally(sprung('stall'))})`);
+console.log(`${done['database restart']} database restarts, ${done['kill the API']} API kills`);
+console.log(`Faults at the target: ${tally([...target.played.values()].filter((fault) => fault !== 'none'))}`);
+console.table(outcomes);
+for (const { law, names } of violations)
+  console.log(`${String(names.length).padStart(5)}  ${law}  ${names.slice(0, 5).join(' ')}`);
+
+const tooGentle = sprung('kill').length < (values.full ? 200 : 3);
+if (tooGentle) console.log('Too few kills landed for this run to show anything.');
+await settings.remove();
+process.exit(tooGentle || violations.some(({ names }) => names.length > 0) ? 1 : 0);

@@ -1,0 +1,77 @@
+import { runSql } from '../support/database';
+import { type PlannedAction, kinds } from './schedule';
+
+type Seen = {
+  actions: PlannedAction[];
+  ledger: { name: string; ref: string; at: number }[];
+  /** What the gate said yes to, by action name. */
+  acknowledged: { proposals: Map<string, string>; approvals: Set<string> };
+};
+
+const readRecord = (databaseUrl: string) =>
+  runSql(
+    databaseUrl,
+    `SELECT p.id, p.run_id AS name, p.status AS "proposalStatus", e.status, e.needs_human AS "needsHuman", f.id AS "effectId",
+       extract(epoch FROM e.settled_at - doubt.since)::float8 AS "recoverySeconds",
+       (SELECT count(*)::int FROM attempts t WHERE t.effect_id = f.id AND t.reply LIKE '%"status":500%') AS "fiveHundreds",
+       a.approved_at AS "approvedAt", a.status = 'consumed' AND a.action_hash = p.action_hash AND p.consumed_at < a.expires_at AS "validApproval"
+     FROM proposals p LEFT JOIN approvals a ON a.proposal_id = p.id
+     LEFT JOIN executions e ON e.proposal_id = p.id LEFT JOIN effects f ON f.execution_id = e.id
+     LEFT JOIN LATERAL (SELECT min(started_at) AS since FROM attempts WHERE effect_id = f.id AND e.unknown_at IS NOT NULL) doubt ON true`,
+  );
+
+/** Holds the gate's record against the target's ledger. */
+export async function judge(databaseUrl: string, { actions, ledger, acknowledged }: Seen) {
+  const rows = await readRecord(databaseUrl);
+  const byName = (list) =>
+    list.reduce((map, item) => map.set(item.name, [...(map.get(item.name) ?? []), item]), new Map());
+  const [effectsOf, rowsOf] = [byName(ledger), byName(rows)];
+  const facts = actions.map((action) => {
+    const [row = {}, ...twins] = rowsOf.get(action.name) ?? [];
+    return { ...action, ...row, twins, effects: effectsOf.get(action.name) ?? [] };
+  });
+
+  const laws = {
+    'effects applied twice': (fact) => fact.effects.length > 1,
+    'effects without a valid approval': (fact) =>
+      fact.effects.some(
+        ({ ref, at }) => !fact.approved || !fact.validApproval || ref !== fact.effectId || at < fact.approvedAt,
+      ),
+    'acknowledged proposals lost or doubled': (fact) =>
+      fact.id !== acknowledged.proposals.get(fact.name) || fact.twins.length > 0,
+    'acknowledged approvals lost': (fact) => acknowledged.approvals.has(fact.name) && !fact.approvedAt,
+    'failed, yet had an effect': (fact) =>
+      ['failed', 'conflict', 'blocked'].includes(fact.status) && fact.effects.length > 0,
+    'succeeded, yet had none': (fact) => fact.status === 'succeeded' && fact.effects.length === 0,
+    'approved, yet never settled or handed to a person': (fact) =>
+      fact.approved && !fact.needsHuman && [undefined, null, 'queued', 'running', 'unknown'].includes(fact.status),
+    'left to a person, though it could settle itself': (fact) =>
+      fact.needsHuman && (fact.kind === 'reconciled' || (fact.kind === 'keyed' && fact.fiveHundreds === 0)),
+  };
+  const violations = Object.entries(laws).map(([law, broken]) => ({
+    law,
+    names: facts.filter(broken).map(({ name }) => name),
+  }));
+
+  const outcomes = kinds.map((kind) => {
+    const own = facts.filter((fact) => fact.kind === kind && fact.approved);
+    const seconds = own
+      .map((fact) => fact.recoverySeconds)
+      .filter((value) => typeof value === 'number')
+      .sort((a, b) => a - b);
+    const quantile = (share) =>
+      seconds.length > 0 ? Number(seconds[Math.ceil(share * seconds.length) - 1].toFixed(1)) : null;
+    return {
+      target: kind,
+      approved: own.length,
+      succeeded: own.filter(({ status }) => status === 'succeeded').length,
+      'no effect': own.filter(({ status }) => ['failed', 'conflict', 'blocked'].includes(status)).length,
+      'for a person': own.filter(({ needsHuman }) => needsHuman).length,
+      recovered: seconds.length,
+      'p50 s': quantile(0.5),
+      'p95 s': quantile(0.95),
+      'max s': quantile(1),
+    };
+  });
+  return { violations, outcomes };
+}
