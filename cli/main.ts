@@ -46,6 +46,21 @@ program
   .option('--url <address>', "the gate's address (default: COUNTERSIGN_URL)")
   .action(async (email: string, options: { url?: string }) => (await import('./reset-password')).run(email, options));
 
+program
+  .command('mcp')
+  .description('bridge an MCP client on stdio to a gate, as the agent whose key is in COUNTERSIGN_KEY')
+  .option('--url <address>', "the gate's address (default: COUNTERSIGN_URL)")
+  .action(async (options: { url?: string }) => (await import('./mcp')).run(options));
+
+program
+  .command('hook')
+  .description("gate Claude Code's tools: a PreToolUse, PostToolUse and PostToolUseFailure hook")
+  .option('--url <address>', "the gate's address (default: COUNTERSIGN_URL)")
+  .option('--wait <duration>', 'how long to wait for approval (default: 50s)')
+  // Claude Code stops a tool for exit code 2 alone, so a mistyped option must give that too.
+  .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : 2))
+  .action(async (options: { url?: string; wait?: string }) => (await import('./hook')).run(options));
+
 try {
   await program.parseAsync();
 } catch (error) {

@@ -5,6 +5,7 @@ import { firstAdminLink } from '@/lib/access/first-admin';
 import { signInMethods } from '@/lib/access/sign-in-methods';
 import { createApi, isApiPath } from '@/lib/api/app';
 import { settings } from '@/lib/base/settings';
+import { serveMcp } from '@/lib/mcp/serve-mcp';
 import { openGate } from '@/lib/worker/open-gate';
 import { startWorker } from '@/lib/worker/start-worker';
 import { openConsole } from './console';
@@ -22,7 +23,7 @@ export async function startGate({ worker = true, console: withConsole = true } =
   signInMethods();
   const gate = await openGate();
   try {
-    const serveApi = getRequestListener(createApi().fetch, { overrideGlobalObjects: false });
+    const serveApi = getRequestListener(createApi(serveMcp).fetch, { overrideGlobalObjects: false });
     const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS });
     const pages = withConsole ? await openConsole(server) : null;
     const route: RequestListener = (request, response) =>

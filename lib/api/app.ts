@@ -2,13 +2,15 @@ import type { OpenAPIHono } from '@hono/zod-openapi';
 import { GateError } from '@/lib/base/errors';
 import { settings } from '@/lib/base/settings';
 import { version } from '@/package.json';
+import { adapterRoutes } from './adapter-routes';
+import { type McpHandler, mcpRoutes } from './mcp-routes';
 import { operatorRoutes } from './operator-routes';
 import { problemResponse } from './problem';
 import { proposalRoutes } from './proposal-routes';
 import { publicRoutes } from './public-routes';
 import { type ApiEnv, newRoutes } from './routes';
 
-const routeGroups = [publicRoutes, proposalRoutes, operatorRoutes];
+const routeGroups = [publicRoutes, proposalRoutes, adapterRoutes, operatorRoutes];
 
 /** Whether a path is the API's. Everything else, sign-in included, is the console's. */
 export function isApiPath(path: string): boolean {
@@ -16,14 +18,14 @@ export function isApiPath(path: string): boolean {
 }
 
 /** Every route that a machine calls. */
-export function createApi(): OpenAPIHono<ApiEnv> {
+export function createApi(serveMcp: McpHandler): OpenAPIHono<ApiEnv> {
   const api = newRoutes();
   api.use(async (context, next) => {
     if (context.req.url.includes('%00')) throw new GateError('invalid_request', 'An address may not hold NUL.');
     context.header('cache-control', 'no-store');
     await next();
   });
-  for (const routes of routeGroups) api.route('/', routes);
+  for (const routes of [...routeGroups, mcpRoutes(serveMcp)]) api.route('/', routes);
 
   api.openAPIRegistry.registerComponent('securitySchemes', 'agentKey', { type: 'http', scheme: 'bearer' });
   api.openAPIRegistry.registerComponent('securitySchemes', 'operatorToken', { type: 'http', scheme: 'bearer' });

@@ -120,8 +120,7 @@ proposalRoutes.openapi(
     const key = req.valid('header')['idempotency-key']?.replace(/^"(.+)"$/, '$1') ?? null;
     return withWaiter(agent, { seconds, signal: seconds > 0 ? req.raw.signal : undefined }, async (wait) => {
       const { proposal, repeat } = await propose(agent, req.valid('json'), key);
-      await wait(proposal.id);
-      const latest = seconds > 0 ? await getProposal(agent, proposal.id) : proposal;
+      const latest = seconds > 0 ? ((await wait(proposal.id)) ?? (await getProposal(agent, proposal.id))) : proposal;
       return repeat ? reply(latest, 200) : reply(latest, 201);
     });
   },
@@ -169,8 +168,8 @@ proposalRoutes.openapi(
   async ({ req, var: { agent }, json: reply }) => {
     const { id } = req.valid('param');
     const seconds = req.valid('query').wait;
-    if (seconds > 0) await withWaiter(agent, { seconds, signal: req.raw.signal }, (wait) => wait(id));
-    return reply(await getProposal(agent, id), 200);
+    const waited = await withWaiter(agent, { seconds, signal: req.raw.signal }, (wait) => wait(id));
+    return reply(waited ?? (await getProposal(agent, id)), 200);
   },
 );
 
@@ -219,8 +218,7 @@ proposalRoutes.openapi(
       // An agent that has hung up would never see its permit, or learn that the approval was used.
       if (req.raw.signal.aborted) return reply(await getProposal(agent, id), 202);
       const permit = await execute(agent, id, req.valid('json'));
-      await wait(id);
-      return reply({ ...(await getProposal(agent, id)), ...permit }, 202);
+      return reply({ ...((await wait(id)) ?? (await getProposal(agent, id))), ...permit }, 202);
     });
   },
 );

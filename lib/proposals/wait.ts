@@ -3,9 +3,13 @@ import { proposalTopic } from '@/lib/audit/record-event';
 import { GateError } from '@/lib/base/errors';
 import type { AgentLimits } from '@/lib/base/limits';
 import { singleton } from '@/lib/base/singleton';
+import type { Proposal } from '@/lib/db/generated/client';
 import { subscribe } from '@/lib/db/notices';
+import { select } from '@/lib/db/rows';
 import { type Tx, inWorkspace } from '@/lib/db/transaction';
 import { noSuchProposal } from './load-proposal';
+import type { FullProposal } from './public-form';
+import { readFull } from './read-proposals';
 import { statusAt } from './status';
 
 /** Only a lost notice waits this long. */
@@ -13,7 +17,8 @@ const POLL_MS = 15_000;
 
 const waitsByAgent = singleton('waits', () => new Map<string, number>());
 
-export type Waiter = (proposalId: string) => Promise<void>;
+/** Gives the proposal as it was when the wait ended, or null if the time ran out first. */
+export type Waiter = (proposalId: string) => Promise<FullProposal | null>;
 export type Patience = { seconds: number; signal?: AbortSignal };
 
 /**
@@ -25,7 +30,7 @@ export async function withWaiter<T>(
   { seconds, signal }: Patience,
   work: (wait: Waiter) => Promise<T>,
 ): Promise<T> {
-  if (seconds <= 0) return work(async () => {});
+  if (seconds <= 0) return work(async () => null);
   const { agentId, limits } = agent;
   const held = waitsByAgent.get(agentId) ?? 0;
   if (held >= limits.waits) {
@@ -44,7 +49,12 @@ export async function withWaiter<T>(
 }
 
 /** Holds no connection between looks. */
-async function waitFor(agent: AgentRef, id: string, until: number, signal: AbortSignal | undefined): Promise<void> {
+async function waitFor(
+  agent: AgentRef,
+  id: string,
+  until: number,
+  signal: AbortSignal | undefined,
+): Promise<FullProposal | null> {
   let wake = (): void => {};
   const onNotice = (): void => wake();
   const unsubscribe = subscribe(proposalTopic(id), onNotice);
@@ -53,12 +63,17 @@ async function waitFor(agent: AgentRef, id: string, until: number, signal: Abort
     while (!signal?.aborted && performance.now() < until) {
       // Armed before the look, so that a change committed during it is not missed.
       const woken = new Promise<void>((resolve) => (wake = resolve));
-      const restMs = await inWorkspace(agent.workspaceId, 'none', (tx) => timeToWait(tx, id, agent.agentId));
-      if (restMs === null) return;
-      const timer = setTimeout(wake, Math.min(restMs + 1, POLL_MS, until - performance.now()));
+      const look = await inWorkspace(
+        agent.workspaceId,
+        'none',
+        async (tx) => (await timeToWait(tx, id, agent.agentId)) ?? readFull(tx, id),
+      );
+      if (typeof look !== 'number') return look;
+      const timer = setTimeout(wake, Math.min(look + 1, POLL_MS, until - performance.now()));
       await woken;
       clearTimeout(timer);
     }
+    return null;
   } finally {
     unsubscribe();
     signal?.removeEventListener('abort', onNotice);
@@ -67,24 +82,17 @@ async function waitFor(agent: AgentRef, id: string, until: number, signal: Abort
 
 /** How long until the clock alone changes anything; null if the next step is the agent's, or there is none. */
 async function timeToWait(tx: Tx, id: string, agentId: string): Promise<number | null> {
-  const proposal = await tx.db.proposal.findUnique({
-    where: { id, agentId },
-    select: {
-      status: true,
-      notBefore: true,
-      expiresAt: true,
-      executeOnApproval: true,
-      runByAgent: true,
-      successorDue: true,
-      execution: { select: { status: true } },
-    },
-  });
+  type Waiting = Pick<Proposal, 'status' | 'notBefore' | 'expiresAt' | 'executeOnApproval'> & { gateIsAtWork: boolean };
+  const [proposal] = await select<Waiting>(tx)`
+    SELECT status, not_before AS "notBefore", expires_at AS "expiresAt", execute_on_approval AS "executeOnApproval",
+      successor_due OR NOT run_by_agent AND (SELECT status FROM executions WHERE proposal_id = p.id) IN ('queued', 'running')
+        AS "gateIsAtWork"
+    FROM proposals p WHERE id = ${id} AND agent_id = ${agentId}`;
   if (!proposal) throw noSuchProposal();
   const status = statusAt(proposal, tx.now);
   const msUntil = (time: Date): number => time.getTime() - tx.now.getTime();
 
   if (status === 'approved' && proposal.notBefore! > tx.now) return msUntil(proposal.notBefore!);
   if (status === 'pending' || (status === 'approved' && proposal.executeOnApproval)) return msUntil(proposal.expiresAt);
-  const gateIsSending = !proposal.runByAgent && ['queued', 'running'].includes(proposal.execution?.status ?? '');
-  return gateIsSending || proposal.successorDue ? Infinity : null;
+  return proposal.gateIsAtWork ? Infinity : null;
 }
