@@ -3,7 +3,11 @@ import path from 'node:path';
 import { isInstalled, whenStale } from './stale.js';
 import { ROOT, run, step } from './step.js';
 
+const SDK_INPUTS = ['sdk/src', 'sdk/package.json', 'sdk/tsconfig.json', 'sdk/README.md'];
 const SHARED_INPUTS = ['lib', 'tsconfig.json', 'package.json', 'package-lock.json', 'scripts/commands/make.js'];
+
+/** Undoes what an enclosing `npm install --global` or `npm pack --dry-run` passes down. */
+const AS_IF_ALONE = ['--global=false', '--dry-run=false'];
 
 /**
  * What any code needs before it can run: the packages and Prisma's client.
@@ -16,9 +20,8 @@ export async function install() {
   }
 
   if (!isInstalled(ROOT)) {
-    // No install script is needed, and Prisma's would download an engine. The other flags undo what an enclosing
-    // `npm install --global` or `npm pack --dry-run` passes down.
-    const flags = ['--ignore-scripts', '--include=dev', '--global=false', '--dry-run=false', '--no-audit', '--no-fund'];
+    // No install script is needed, and Prisma's would download an engine.
+    const flags = ['--ignore-scripts', '--include=dev', ...AS_IF_ALONE, '--no-audit', '--no-fund'];
     await step('Install packages', () => run(['npm', 'ci', ...flags]));
   }
 
@@ -33,7 +36,9 @@ export async function install() {
 
 /** @type {() => Promise<void>} */
 export async function build() {
-  await whenStale(ROOT, ['cli', 'demo', ...SHARED_INPUTS], 'dist', () => step('Bundle the command line', bundle));
+  await whenStale(ROOT, ['cli', 'demo', ...SDK_INPUTS, ...SHARED_INPUTS], 'dist', () =>
+    step('Build the command line and the SDK', bundle),
+  );
 
   const configuration = readdirSync(ROOT).filter((name) =>
     /^(next\.config|postcss\.config|proxy|instrumentation)\./.test(name),
@@ -60,4 +65,6 @@ async function bundle() {
     format: 'esm',
     target: 'node20',
   });
+  // The gate serves this file, because the SDK is on no registry.
+  await run(['npm', 'pack', './sdk', '--pack-destination=dist', '--ignore-scripts=false', ...AS_IF_ALONE]);
 }

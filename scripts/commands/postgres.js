@@ -15,20 +15,29 @@ const HOMES = [
   '/Applications/Postgres.app/Contents/Versions',
 ];
 
+/** @typedef {{url: string, restart: () => Promise<void>}} Cluster */
+
 /**
- * The address of a PostgreSQL for tests: TEST_DATABASE_URL, or else a new cluster that is removed when this process
- * exits. Null if this machine has no PostgreSQL.
+ * The address of a PostgreSQL for tests: TEST_DATABASE_URL, or else a throw-away cluster. Null if there is neither.
  * @type {() => Promise<string | null>}
  */
 export async function providePostgres() {
-  if (process.env.TEST_DATABASE_URL) return process.env.TEST_DATABASE_URL;
+  return process.env.TEST_DATABASE_URL || ((await startThrowAwayCluster())?.url ?? null);
+}
+
+/**
+ * A new cluster that is removed when this process exits, or null if this machine has no PostgreSQL. `restart` is a
+ * crash and a recovery, on the same port.
+ * @type {() => Promise<Cluster | null>}
+ */
+export async function startThrowAwayCluster() {
   const folders = HOMES.filter(existsSync).flatMap((home) => readdirSync(home).map((name) => `${home}/${name}/bin`));
   const initdb = findProgram(['initdb'], folders.reverse());
   if (!initdb) return null;
   return step('Start a throw-away PostgreSQL', () => startCluster(path.dirname(realpathSync(initdb))));
 }
 
-/** @type {(programs: string) => Promise<string>} */
+/** @type {(programs: string) => Promise<Cluster>} */
 async function startCluster(programs) {
   const folder = mkdtempSync(path.join(os.tmpdir(), 'countersign-postgres-'));
   const options = { cwd: folder, ...unprivileged() };
@@ -51,7 +60,10 @@ async function startCluster(programs) {
   ];
   await run([path.join(programs, 'initdb'), ...layout], options);
   await run([...control, '--log=log', '--wait', ...settings.flatMap((one) => ['-o', `-c ${one}`]), 'start'], options);
-  return `postgres://postgres@127.0.0.1:${port}/postgres`;
+  return {
+    url: `postgres://postgres@127.0.0.1:${port}/postgres`,
+    restart: async () => void (await run([...control, '--log=log', '--wait', '--mode=immediate', 'restart'], options)),
+  };
 }
 
 /**

@@ -29,6 +29,8 @@ export async function visitDemo(project, chromiumPath) {
       const headers = { authorization: `Bearer ${await printed(/Agent key +(\S+)\n/)}` };
       const { data } = await (await fetch(`${gateUrl}/api/v1/proposals`, { headers })).json();
 
+      assert.ok((await fetch(`${gateUrl}/api/v1/sdk.tgz`, { headers })).ok, 'The package does not serve the SDK');
+
       await page.goto(data.find(({ summary }) => summary.startsWith('Take back')).reviewUrl);
       await page.getByLabel('Email').fill(await printed(/Sign in as +(\S+)/));
       await page.getByLabel('Password', { exact: true }).fill(await printed(/Password +(\S+)/));

@@ -16,7 +16,7 @@ const ROWS = [
   ['lib/base'],
 ];
 
-/** These know the gate only over HTTP. The command line may start the demo. */
+/** These know the gate only over HTTP. The command line may use them. */
 const STANDALONE = ['sdk', 'demo'];
 
 /** @type {(root: string, file: string) => string} */
@@ -31,7 +31,7 @@ const rowOf = (folder) => ROWS.findIndex((row) => row.includes(folder));
 /** @type {(from: string, to: string) => string | null} */
 function layerFault(from, to) {
   if (STANDALONE.includes(from)) return 'standalone';
-  if (to === 'package.json' || (from === 'cli' && to === 'demo')) return null;
+  if (to === 'package.json' || (from === 'cli' && STANDALONE.includes(to))) return null;
   if (rowOf(to) < 0) return 'outside';
   if (rowOf(to) === rowOf(from)) return 'sideways';
   return rowOf(to) < rowOf(from) ? 'upward' : null;

@@ -59,7 +59,7 @@ test.each([
 test.each([
   ['lib/proposals/review/a.ts', `import '../status'; import '@/lib/policy/evaluate'; import 'zod';`],
   ['app/layout.tsx', `import './globals.css';`],
-  ['cli/demo.ts', `import '@/demo/agent'; import next from 'next';`],
+  ['cli/demo.ts', `import '@/demo/agent'; import '@/sdk/src/client'; import next from 'next';`],
   ['components/a.tsx', `import type { X } from '@/lib/policy/versions';`],
   ['components/a.tsx', `import { evaluate } from '@/lib/policy/evaluate';`],
 ])('the layer rule lets %s have %s', (file, source) => {
