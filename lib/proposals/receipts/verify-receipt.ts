@@ -1,3 +1,4 @@
+import { verifyAssertion } from '@/lib/access/passkeys/assertion';
 import { Fault, quote } from '@/lib/audit/fault';
 import { type KeySet, signatureHolds } from '@/lib/audit/signature';
 import { digest } from '@/lib/base/canonical';
@@ -14,8 +15,13 @@ export async function verifyReceipt(document: JsonObject, keys: KeySet): Promise
   const receipt = document as Receipt;
   const { action, actionHash, approvals, approvedBy, decision } = receipt;
   if (action && digest(action) !== actionHash) throw new Fault('the field "action" is not what "actionHash" names');
-  for (const [index, approval] of approvals.entries()) {
+  const subject = { workspaceId: receipt.workspace.id, proposalId: receipt.proposal.id, actionHash };
+  for (const [index, { actorId, assertion, ...approval }] of approvals.entries()) {
     if (approval.actionHash !== actionHash) throw new Fault(`the field "approvals[${index}]" is for another action`);
+    if (!assertion && decision.thresholds.confirm !== 'passkey') continue;
+    if (!(await verifyAssertion(assertion, { ...subject, memberId: actorId }))) {
+      throw new Fault(`the field "approvals[${index}].assertion" is not a passkey's signature on this approval`);
+    }
   }
   const approvers = [...new Set(approvals.map(({ actorId }) => actorId))];
   if (approvers.sort().join() !== approvedBy.toSorted().join()) {
@@ -36,7 +42,7 @@ function whatChanged(document: JsonObject, keys: KeySet): string {
     return 'the field "checksums" was changed';
   }
   const [signed, now] = [new Map(Object.entries(checksums)), new Map(Object.entries(found))];
-  // The longest path first: an object that was emptied or filled differs both at its own path and below it.
+  // An object that was emptied or filled differs both at its own path and below it, where the name says more.
   const [path] = [...signed.keys(), ...now.keys()]
     .filter((one) => signed.get(one) !== now.get(one))
     .filter((one, _index, all) => !all.some((other) => other.startsWith(`${one}.`) || other.startsWith(`${one}[`)));

@@ -79,6 +79,8 @@ async function erase(tx: Tx, ids: string[]): Promise<void> {
   await tx.db
     .$executeRaw`UPDATE proposals SET summary = operation_name || ' (purged)', area = NULL WHERE id = ANY(${ids})`;
 
+  await tx.db.webhookDelivery.deleteMany({ where: { proposalId: { in: ids } } });
+
   const effect = { execution: { proposalId: { in: ids } } };
   await tx.db.effect.updateMany({ where: effect, data: { result: null, receipt: null } });
   await tx.db.attempt.updateMany({ where: { effect, reply: { not: null } }, data: { reply: null } });
