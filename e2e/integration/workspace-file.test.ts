@@ -99,7 +99,7 @@ test('a dry run reports what would be revoked and kept, and the real run does ju
 test('a dry run that changes the policy carries a backtest', async () => {
   const scene = await setUp();
   const { id } = await scene.agent.propose('deploy', { service: 'web' });
-  expect((await scene.apply(undefined, '?dryRun=true')).backtest).toBeUndefined();
+  expect((await scene.apply(() => {}, '?dryRun=true')).backtest).toBeUndefined();
   const plan = await scene.apply(
     (file) => file.policy.rules.push({ name: 'freeze', when: 'true', deny: true }),
     '?dryRun=true',
