@@ -1,4 +1,7 @@
+import { createElement } from 'react';
+import { renderToStaticMarkup } from 'react-dom/server';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { FieldDiff } from '@/components/ui/field-diff';
 import { giteaBinary, startGitea } from '../../support/gitea';
 import { adding, carryOut, example } from '../../support/manual';
 import { startRelay } from '../../support/relay';
@@ -33,10 +36,13 @@ describe.runIf(giteaBinary || process.env.CI)('a config file in Gitea', () => {
     };
   }
 
-  test('is shown before and after, and committed once even if the answer is lost', async () => {
+  test('is shown as a line diff, and committed once even if the answer is lost', async () => {
     const { scene, relay, path, sha, args, read, commits } = await prepare();
     const proposal = await scene.agent.propose('edit_config', args, { expectedVersions: { [path]: sha } });
     expect(proposal.action.resources).toMatchObject([{ id: path, version: sha, before: original, after: edited }]);
+    const diff = renderToStaticMarkup(createElement(FieldDiff, proposal.action.resources[0]));
+    const changedLines = diff.match(/<(del|ins) .*?<\/\1>/g).map((line) => line.replace(/<.*?>/g, ''));
+    expect(changedLines).toEqual(['−replicas: 2', '+replicas: 4']);
 
     relay.on('PUT /', () => 'drop the answer');
     const { effects } = await carryOut(scene, proposal);
