@@ -12,10 +12,7 @@ export function withinBudget<T>(work: () => T): T {
   const outermost = stepsLeft === null;
   stepsLeft ??= STEPS;
   try {
-    const result = work();
-    // `||` and `exists` absorb errors, this one included.
-    spend(0);
-    return result;
+    return work();
   } finally {
     if (outermost) stepsLeft = null;
   }

@@ -28,6 +28,7 @@ export function compile(source: string): Program {
 /** Undefined stands for an empty optional. Throws an ExpressionError. */
 export function evaluate(source: string, scope: Scope): Json | undefined {
   try {
+    // `||` and `exists` absorb errors, but toJson spends too, so a budget that ran out inside them still fails.
     return withinBudget(() => toJson(compile(source).run(scope)));
   } catch (error) {
     throw explainFailure(error, source);
