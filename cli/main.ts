@@ -47,6 +47,25 @@ program
   .action(async (email: string, options: { url?: string }) => (await import('./reset-password')).run(email, options));
 
 program
+  .command('verify <file>')
+  .description('check an audit export, a receipt or a checkpoint offline')
+  .requiredOption('--keys <file>', "the gate's public keys, saved from /.well-known/jwks.json")
+  .option(
+    '--checkpoint <file>',
+    'hold an export against an earlier checkpoint or export (repeatable)',
+    (file: string, files: string[] = []) => [...files, file],
+  )
+  .action(async (file: string, options: { keys: string; checkpoint?: string[] }) =>
+    (await import('./verify')).run(file, options),
+  );
+
+program
+  .command('rotate-key')
+  .description('have a running gate sign with a new key from now on')
+  .option('--url <address>', "the gate's address (default: COUNTERSIGN_URL)")
+  .action(async (options: { url?: string }) => (await import('./rotate-key')).run(options));
+
+program
   .command('mcp')
   .description('bridge an MCP client on stdio to a gate, as the agent whose key is in COUNTERSIGN_KEY')
   .option('--url <address>', "the gate's address (default: COUNTERSIGN_URL)")

@@ -3,6 +3,7 @@ import { GateError } from '@/lib/base/errors';
 import { settings } from '@/lib/base/settings';
 import { version } from '@/package.json';
 import { adapterRoutes } from './adapter-routes';
+import { evidenceRoutes } from './evidence-routes';
 import { type McpHandler, mcpRoutes } from './mcp-routes';
 import { operatorRoutes } from './operator-routes';
 import { problemResponse } from './problem';
@@ -10,7 +11,7 @@ import { proposalRoutes } from './proposal-routes';
 import { publicRoutes } from './public-routes';
 import { type ApiEnv, newRoutes } from './routes';
 
-const routeGroups = [publicRoutes, proposalRoutes, adapterRoutes, operatorRoutes];
+const routeGroups = [publicRoutes, proposalRoutes, adapterRoutes, evidenceRoutes, operatorRoutes];
 
 /** Whether a path is the API's. Everything else, sign-in included, is the console's. */
 export function isApiPath(path: string): boolean {

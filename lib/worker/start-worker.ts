@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { auditTasks } from '@/lib/audit/tasks';
 import { log } from '@/lib/base/log';
 import { clearSpentThrottles } from '@/lib/db/throttle';
 import { type Routine, type Tasks, handle } from '@/lib/jobs/tasks';
@@ -8,6 +9,7 @@ import { type Dispatcher, createDispatcher } from '@/lib/proposals/execution/dis
 import { expireDue } from '@/lib/proposals/expire';
 import { resolveSuccessor } from '@/lib/proposals/intake/resolve-successor';
 import { advanceExecutionJob, executeApprovedJob, resolveSuccessorJob } from '@/lib/proposals/jobs';
+import { retentionTasks } from '@/lib/proposals/retention/tasks';
 import { workspaceTasks } from '@/lib/workspace/tasks';
 import { workJobs } from './work-jobs';
 
@@ -25,7 +27,7 @@ function allTasks(dispatcher: Dispatcher): Tasks[] {
       { name: 'throttles', everyMs: 600_000, run: clearSpentThrottles },
     ],
   };
-  return [proposalTasks, workspaceTasks, webhookTasks, noticeTasks];
+  return [proposalTasks, workspaceTasks, webhookTasks, noticeTasks, auditTasks, retentionTasks];
 }
 
 /** Works the queue and the timers. Returns the way to stop, which lets whatever is in flight be recorded first. */

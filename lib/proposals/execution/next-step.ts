@@ -122,7 +122,11 @@ function whileInDoubt(situation: Situation, doubt: PastAttempt, last: PastAttemp
     ? reached.length < MOST_KEYED.beforeChecks && reached.every(isDoubt) && checks.length === 0
     : reached.length < MOST_KEYED.alone;
   if (keyHasMore && attempts.length < MOST_ATTEMPTS && mayUseKey(situation)) return sendAfterPause(now, attempts, null);
-  if (!recovery.check) return { do: 'call-person', detail: `${doubt.detail} The gate has no further way to find out.` };
+  if (!recovery.check)
+    return {
+      do: 'call-person',
+      detail: `${doubt.detail?.replace(/\.$/, '')}. The gate has no further way to find out.`,
+    };
 
   const { pollEveryMs, deadlineMs, settleAfterMs } = recovery.check;
   const deadline = after(doubt.finishedAt!, deadlineMs);

@@ -49,7 +49,8 @@ export async function propose(caller: Caller, request: ProposalRequest, key: str
   }
 
   const submission = { caller, request, key };
-  return recordingRefusals({ workspaceId, actor: { kind: 'agent', id: agentId }, what: 'propose' }, async () => {
+  const actor: Actor = { kind: 'agent', id: agentId };
+  return recordingRefusals({ workspaceId, actor, what: 'propose', operation: request.operation }, async () => {
     let resolved: { fingerprint: string; outcome: Draft | GateError } | undefined;
     // Look-ups happen between two transactions, and the second checks everything again.
     for (let tries = 0; tries <= RESOLVE_TRIES; tries++) {
