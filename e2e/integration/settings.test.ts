@@ -51,11 +51,14 @@ test.each([
   expect(scene.target.writes()).toEqual([]);
 });
 
-test('only an admin reads or changes the settings', async () => {
+test('only an admin reads or changes the settings, and a try is recorded', async () => {
   const { ben, dee } = await setUp();
   for (const member of [ben, dee]) {
     await expect(updateGeneral(member, { paused: true })).rejects.toMatchObject({ code: 'forbidden' });
     await expect(listAgents(member)).rejects.toMatchObject({ code: 'forbidden' });
+    expect(await sql('SELECT type FROM events WHERE actor_id = $1', [member.memberId])).toEqual([
+      { type: 'request.refused' },
+    ]);
   }
 });
 
@@ -111,6 +114,10 @@ test('a rotated key runs out, a revoked one stops at once, and use is noted', as
   await sql(`UPDATE agent_keys SET revoked_at = revoked_at - interval '1 hour' WHERE id = $1`, [keys[0].id]);
   await revokeKeyNow(scene.ada, named((await janitor(scene)).keys, 'spare').id);
   expect(await statuses()).toEqual([401, 200, 401]);
+  await statuses();
+  const refusals = () =>
+    sql(`SELECT FROM events WHERE type = 'agent.key_refused' AND workspace_id = $1`, [scene.workspaceId]);
+  await expect.poll(refusals).toHaveLength(2);
   await expect(rotateKey(scene.ada, keys[0].id, { overlap: '7d' })).rejects.toMatchObject({ code: 'conflict' });
 });
 

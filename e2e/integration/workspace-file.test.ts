@@ -69,7 +69,7 @@ test('a section that is present is the whole truth, and an absent one is untouch
 
   expect((await scene.apply()).changes).toMatchObject([{ name: 'other', change: 'reactivated' }]);
   expect(await statusWith(scene, scene.otherAgent.key)).toBe(200);
-  expect((await eventTypes(scene)).slice(-2)).toEqual(['agent.deactivated', 'agent.reactivated']);
+  expect(await eventTypes(scene)).toEqual(expect.arrayContaining(['agent.deactivated', 'agent.reactivated']));
 });
 
 test('a dry run reports what would be revoked and kept, and the real run does just that', async () => {

@@ -1,14 +1,16 @@
+import { recordEvent, theGate } from '@/lib/audit/record-event';
 import { hashToken } from '@/lib/base/keys';
 import { type AgentLimits, defaultAgentLimits } from '@/lib/base/limits';
 import { log } from '@/lib/base/log';
 import { singleton } from '@/lib/base/singleton';
 import { database } from '@/lib/db/database';
+import { throttle } from '@/lib/db/throttle';
 import { inWorkspace, refuseInsideTransaction } from '@/lib/db/transaction';
 import type { AgentRef } from './standing';
 
 export type AuthenticatedAgent = AgentRef & { limits: AgentLimits };
 
-type KeyRow = AgentRef & { keyId: string; limits: Partial<AgentLimits>; useIsNews: boolean };
+type KeyRow = AgentRef & { keyId: string; limits: Partial<AgentLimits>; works: boolean; useIsNews: boolean };
 
 const beingNoted = singleton('keys being noted', () => new Set<string>());
 
@@ -23,16 +25,21 @@ export async function authenticateAgent(key: string): Promise<AuthenticatedAgent
   });
   const [found] = rows;
   if (!found) return null;
-  if (found.useIsNews && !beingNoted.has(found.keyId)) void noteUse(found);
+  if (found.useIsNews || !found.works) void note(found);
+  if (!found.works) return null;
   return { workspaceId: found.workspaceId, agentId: found.agentId, limits: { ...defaultAgentLimits, ...found.limits } };
 }
 
-async function noteUse({ workspaceId, keyId }: KeyRow): Promise<void> {
+/** Notes a key's use, or its refusal, about once a minute and off the request's path. */
+async function note({ workspaceId, agentId, keyId, works }: KeyRow): Promise<void> {
+  if (beingNoted.has(keyId)) return;
   beingNoted.add(keyId);
   try {
-    await inWorkspace(workspaceId, 'none', (tx) =>
-      tx.db.agentKey.updateMany({ where: { id: keyId }, data: { lastUsedAt: tx.now } }),
-    );
+    if (!works && (await throttle(`refused key ${keyId}`, { count: 1, perSeconds: 60 })) > 0) return;
+    await inWorkspace(workspaceId, 'none', async (tx) => {
+      if (works) await tx.db.agentKey.updateMany({ where: { id: keyId }, data: { lastUsedAt: tx.now } });
+      else recordEvent(tx, { type: 'agent.key_refused', actor: theGate, data: { agentId, keyId } });
+    });
   } catch (error) {
     log.warn({ err: error, keyId }, 'Could not note the use of a key');
   } finally {

@@ -1,7 +1,9 @@
 import { requireMember } from '@/lib/access/require-member';
 import type { MemberRef } from '@/lib/access/standing';
 import type { Actor } from '@/lib/audit/record-event';
+import { isGateError } from '@/lib/base/errors';
 import { type Tx, inWorkspace, rehearse } from '@/lib/db/transaction';
+import { recordingRefusals } from '@/lib/proposals/refusals';
 import { revokeAffected } from '@/lib/proposals/revoke-affected';
 
 /** The open proposals that a change revoked, and those it left standing. */
@@ -20,11 +22,16 @@ export function changeAuthority<Result>(
   work: (tx: Tx, admin: Admin) => Promise<Result>,
   { dryRun = false } = {},
 ): Promise<Changed<Result>> {
-  return (dryRun ? rehearse : inWorkspace)(member.workspaceId, 'exclusive', async (tx) => {
+  const { workspaceId, memberId } = member;
+  const admin: Admin = { kind: 'member', id: memberId };
+  return (dryRun ? rehearse : inWorkspace)(workspaceId, 'exclusive', async (tx) => {
     await requireMember(tx, member, ['admin']);
-    const admin: Admin = { kind: 'member', id: member.memberId };
     const result = await work(tx, admin);
     return { result, ...(await revokeAffected(tx, admin)) };
+  }).catch((error: unknown) => {
+    // A try without the authority belongs in the log; a slip in a form does not.
+    if (!isGateError(error, 'forbidden')) throw error;
+    return recordingRefusals<never>({ workspaceId, actor: admin, what: 'change settings' }, async () => error);
   });
 }
 

@@ -7,6 +7,7 @@ import { members } from './sections/members';
 import { notices } from './sections/notices';
 import { operations } from './sections/operations';
 import { policy } from './sections/policy';
+import { retention } from './sections/retention';
 import { type Section, invalidWorkspace } from './sections/section';
 import { webhooks } from './sections/webhooks';
 
@@ -19,6 +20,7 @@ export const sections: Record<string, Section<unknown>> = {
   policy,
   webhooks,
   notices,
+  retention,
 };
 
 const headSchema = generalSchema.extend({

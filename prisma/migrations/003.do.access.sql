@@ -1,12 +1,13 @@
 -- The key look-up in one round trip. The role lasts only for the call.
 CREATE FUNCTION find_agent_key(key_hash text)
-RETURNS TABLE ("keyId" text, "workspaceId" text, "agentId" text, limits jsonb, "useIsNews" boolean)
+RETURNS TABLE ("keyId" text, "workspaceId" text, "agentId" text, limits jsonb, works boolean, "useIsNews" boolean)
 LANGUAGE plpgsql STABLE SET role = countersign_directory AS $$
 BEGIN
   RETURN QUERY
-    SELECT k.id, a.workspace_id, a.id, a.limits, k.last_used_at IS NULL OR k.last_used_at < now() - interval '1 minute'
+    SELECT k.id, a.workspace_id, a.id, a.limits, a.active AND (k.revoked_at IS NULL OR k.revoked_at > now()),
+      k.last_used_at IS NULL OR k.last_used_at < now() - interval '1 minute'
     FROM agent_keys k JOIN agents a ON a.id = k.agent_id
-    WHERE k.hash = key_hash AND a.active AND (k.revoked_at IS NULL OR k.revoked_at > now());
+    WHERE k.hash = key_hash;
 END $$;
 
 ALTER TABLE access_links

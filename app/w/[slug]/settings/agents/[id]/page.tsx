@@ -13,6 +13,7 @@ import { type ListedAgent, listAgents } from '@/lib/workspace/agents/list-agents
 import { listScopes } from '@/lib/workspace/list-scopes';
 import { listMembers } from '@/lib/workspace/members/list-members';
 import { pauseAgentAction, removeAgentAction, updateAgentAction } from '../actions';
+import { Connect } from './connect';
 import { Keys } from './keys';
 
 export const metadata: Metadata = { title: 'Agent' };
@@ -39,6 +40,7 @@ export default async function AgentPage({ params }: Props): Promise<ReactNode> {
         </ChangeForm>
       </Card>
       <Keys agent={agent} />
+      {!deactivated && <Connect agent={{ workspaceId: viewer.workspaceId, agentId: id }} />}
       {!deactivated && <Stopping agent={agent} />}
     </div>
   );
