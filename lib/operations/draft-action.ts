@@ -28,7 +28,8 @@ export function gather(
   const scope = { ...given, values };
   if (!definition.resources) return { scope: { ...scope, count: 1, resources: [] }, listed: [], failure };
   try {
-    const listed = listResources(definition.resources, scope, tidy);
+    const { before, after = deletes(definition) ? null : before } = definition.resources;
+    const listed = listResources({ ...definition.resources, after }, scope, tidy);
     const resources: Resource[] = listed.map(({ resource }) => resource);
     // Where there is only one resource, there is no doubt which `resource` means.
     const only = listed.length === 1 ? listed[0] : {};
@@ -37,6 +38,11 @@ export function gather(
     if (!isGateError(error)) throw error;
     return { scope, listed: [], failure: failure ?? error };
   }
+}
+
+/** Reviewers read a null `after` as a deletion, so an omitted one is null only for a request that plainly is one. */
+function deletes({ request }: OperationDefinition): boolean {
+  return /^\s*delete\b/i.test(String(request?.method ?? request?.sql));
 }
 
 export function substanceOf(operation: LoadedOperation, { scope, listed }: Gathered, effectId: string): Substance {

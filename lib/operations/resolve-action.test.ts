@@ -36,6 +36,14 @@ test.each([
   await expect(resolve(() => body)).rejects.toMatchObject({ code });
 });
 
+test.each([
+  ['POST', { id: 0 }],
+  ['DELETE', null],
+])('with no `after`, a %s leaves the resource as %j', async (method, after) => {
+  const { action } = await resolve(() => items(1), { request: { ...listing.request, method } });
+  expect(action.resources[0].after).toEqual(after);
+});
+
 test('10,000 resources resolve', async () => {
   expect((await resolve(() => items(10_000))).action.effects).toHaveLength(10_000);
 });

@@ -6,7 +6,7 @@ import { freePort } from '../../support/ports';
 import { startTarget } from '../../support/target';
 import { createWorkspace } from '../../support/workspace';
 
-test('no credential or secret argument is in any reply, export, log line or table, though the target echoes them', async () => {
+test('no credential or secret argument is in any reply, receipt, export, log line or table, though the target echoes them', async () => {
   const { env, remove } = await gateSettings('postgres');
   const gate = await startGateProcess({ ...env, PORT: String(await freePort()), COUNTERSIGN_LOG_LEVEL: 'trace' });
   const target = await startTarget();
@@ -16,6 +16,13 @@ test('no credential or secret argument is in any reply, export, log line or tabl
     file.policy.defaults.reversible = 'auto';
   });
   const query = (text: string) => runSql(env.DATABASE_URL, text);
+  const download = async (route: string, token: string) => {
+    const response = await fetch(`${gate.url}/api/v1${route}`, { headers: { authorization: `Bearer ${token}` } });
+    expect(response.status).toBe(200);
+    const text = await response.text();
+    // What is signed is in base64url.
+    return [text, ...(text.match(/eyJ[\w-]+/g) ?? []).map((part) => Buffer.from(part, 'base64url').toString())];
+  };
 
   const seen: Record<string, unknown> = {};
   for (const [status, ending] of [
@@ -31,9 +38,11 @@ test('no credential or secret argument is in any reply, export, log line or tabl
     );
     await expect.poll(async () => (await agent.get(proposal)).execution?.status).toBe(ending);
     seen[`the proposal answered ${status}`] = [proposal, await agent.get(proposal)];
+    seen[`the receipt for ${status}`] = await download(`/proposals/${proposal.id}/receipt`, agent.key);
   }
   seen['a refusal'] = (await agent.send('set_password', { user: 1, password: SECRET_ARGUMENT })).body;
   seen['the workspace file'] = (await operator('GET', `/api/v1/operator/workspaces/${slug}`)).body;
+  seen['the audit export'] = await download(`/operator/workspaces/${slug}/audit`, gate.operatorToken);
   seen['the log'] = gate.log;
   const tables = await query(`
     SELECT tablename AS name, query_to_xml(format('TABLE %I.%I', schemaname, tablename), true, false, '')::text AS rows
