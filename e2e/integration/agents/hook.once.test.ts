@@ -1,0 +1,119 @@
+import { describe, expect, it } from 'vitest';
+import { editProposal } from '@/lib/proposals/intake/edit';
+import { Countersign } from '@/sdk/src';
+import { gateHook } from '@/sdk/src/claude';
+import { commandPath, runProgram } from '../../support/command';
+import { freePort } from '../../support/ports';
+import { setUp } from '../../support/scene';
+
+const event = (more = {}) => ({
+  hook_event_name: 'PreToolUse',
+  session_id: 'session-1',
+  tool_use_id: 'toolu_1',
+  tool_name: 'deploy',
+  tool_input: { service: 'web' },
+  ...more,
+});
+
+async function hooked() {
+  const scene = await setUp();
+  const sdk = new Countersign({ url: scene.gate.url, key: scene.agent.key });
+  const proposals = async () => (await sdk.list()).data;
+  const command = async (input: unknown, { args = [], env = {} } = {}) =>
+    runProgram([process.execPath, await commandPath(), 'hook', ...args], {
+      input: typeof input === 'string' ? input : JSON.stringify(input),
+      env: { COUNTERSIGN_URL: scene.gate.url, COUNTERSIGN_KEY: scene.agent.key, ...env },
+    });
+  const pending = async () => {
+    await expect.poll(proposals).toContainEqual(expect.objectContaining({ status: 'pending' }));
+    return (await proposals())[0];
+  };
+  return { ...scene, sdk, proposals, command, pending };
+}
+
+describe('countersign hook', () => {
+  it("allows a call as a reviewer edited it, and reports it after the tool's run", async () => {
+    const { command, pending, ben, proposals } = await hooked();
+    const asked = command(event());
+    const { id, actionHash } = await pending();
+    await editProposal(ben, { proposalId: id, actionHash, arguments: { service: 'canary' } });
+    await ben.approve(await pending());
+
+    const { code, out } = await asked;
+    expect(code).toBe(0);
+    const verdict = JSON.parse(out).hookSpecificOutput;
+    expect(verdict).toMatchObject({
+      permissionDecision: 'allow',
+      updatedInput: { service: 'canary' },
+      additionalContext: expect.stringContaining('canary'),
+    });
+
+    expect((await command(event({ hook_event_name: 'PostToolUse', tool_input: verdict.updatedInput }))).code).toBe(0);
+    expect((await proposals())[0].execution.status).toBe('succeeded');
+  });
+
+  it("blocks a rejected call with the reviewer's comment", async () => {
+    const { command, pending, ben } = await hooked();
+    const asked = command(event());
+    await ben.reject(await pending(), 'Not on a Friday');
+
+    expect(await asked).toEqual({
+      code: 2,
+      out: '',
+      err: expect.stringContaining('The reviewer said: Not on a Friday'),
+    });
+  });
+
+  it('blocks on every failure of its own', async () => {
+    const { command } = await hooked();
+    const failures = {
+      'no such operation': command(event({ tool_name: 'Bash' })),
+      COUNTERSIGN_KEY: command(event(), { env: { COUNTERSIGN_KEY: '' } }),
+      JSON: command('{"hook_event_name":'),
+      'too large to keep exactly': command(JSON.stringify(event()).replace('"web"', '9007199254740993')),
+      'unknown option': command(event(), { args: ['--wiat', '1m'] }),
+      'could not be reached': command(event(), { env: { COUNTERSIGN_URL: `http://127.0.0.1:${await freePort()}` } }),
+    };
+
+    for (const [cause, run] of Object.entries(failures))
+      expect(await run).toEqual({ code: 2, out: '', err: expect.stringContaining(cause) });
+  });
+});
+
+describe('gateHook', () => {
+  const decisionOf = ({ hookSpecificOutput }) => hookSpecificOutput.permissionDecision;
+
+  it('allows one of 20 askings of an approved call, and not another call with its id', async () => {
+    const { sdk, ben, pending } = await hooked();
+    const askings = Array.from({ length: 20 }, async () => {
+      const decision = decisionOf(await gateHook(sdk)(event()));
+      if (decision === 'allow') await gateHook(sdk)(event({ hook_event_name: 'PostToolUse' }));
+      return decision;
+    });
+    await ben.approve(await pending());
+    expect((await Promise.all(askings)).filter((decision) => decision === 'allow')).toHaveLength(1);
+
+    const rejecting = gateHook(sdk, { onPending: (proposal) => ben.reject(proposal, `No: ${proposal.summary}`) });
+    const { hookSpecificOutput } = await rejecting(event({ tool_input: { service: 'db' } }));
+    expect(hookSpecificOutput).toMatchObject({
+      permissionDecision: 'deny',
+      permissionDecisionReason: expect.stringContaining('No: Deploy db'),
+    });
+  });
+
+  it('denies, and takes the proposal back, when nobody decides in time', async () => {
+    const { sdk, proposals } = await hooked();
+
+    expect(decisionOf(await gateHook(sdk, { waitMs: 2000 })(event()))).toBe('deny');
+    expect(await proposals()).toMatchObject([{ ended: { cause: 'cancelled' } }]);
+  });
+
+  it('reports a tool that failed as unknown', async () => {
+    const { sdk, ben, proposals } = await hooked();
+    const hook = gateHook(sdk, { onPending: (proposal) => ben.approve(proposal) });
+    await hook(event());
+    await hook(event({ hook_event_name: 'PostToolUseFailure' }));
+
+    expect(await proposals()).toMatchObject([{ execution: { status: 'unknown' } }]);
+  });
+});

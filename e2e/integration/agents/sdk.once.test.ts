@@ -1,0 +1,378 @@
+import { describe, expect, it, vi } from 'vitest';
+import { editProposal } from '@/lib/proposals/intake/edit';
+import {
+  Countersign,
+  ExecutionFailedError,
+  NoEffectError,
+  NotApprovedError,
+  OutcomeUnknownError,
+  RefusedError,
+  UnreachableError,
+  VerificationError,
+  verifyPermit,
+  verifyWebhook,
+} from '@/sdk/src';
+import { sql } from '../../support/gate';
+import { startReceiver } from '../../support/receiver';
+import { startRelay } from '../../support/relay';
+import { setUp } from '../../support/scene';
+import { named } from '../../support/workspace';
+
+const refund = { order: 'o_1', amount: 25 };
+const web = { service: 'web' };
+
+async function connected(change?) {
+  const scene = await setUp(change);
+  const relay = await startRelay(scene.gate.url);
+  const client = (more = {}) => new Countersign({ url: relay.url, key: scene.agent.key, ...more });
+  const edit = (proposal, args) =>
+    editProposal(scene.ben, {
+      proposalId: proposal.id,
+      actionHash: proposal.actionHash,
+      arguments: args,
+      comment: 'Better',
+    });
+  const approving = { onPending: (proposal) => scene.ben.approve(proposal) };
+  const editing = (change) => ({
+    onPending: (proposal) =>
+      proposal.editedBy ? scene.ben.approve(proposal) : edit(proposal, { ...proposal.action.arguments, ...change }),
+  });
+  return { ...scene, relay, client, sdk: client(), approving, editing };
+}
+
+describe('run', () => {
+  it('proposes, waits, executes and returns the result', async () => {
+    const { sdk, approving, target } = await connected();
+
+    const outcome = await sdk.run('refund_order', refund, { ...approving, reason: 'Damaged' });
+
+    expect(outcome).toMatchObject({
+      result: { id: 'r_1' },
+      edit: null,
+      proposal: { reason: 'Damaged', status: 'consumed' },
+    });
+    expect(target.effects).toHaveLength(1);
+  });
+
+  it.each(['POST /api/v1/proposals ', '/execute'])('has one effect when the reply to %s is lost', async (request) => {
+    const { sdk, relay, approving, target } = await connected();
+    const lose = vi.fn(() => 'drop the answer');
+    relay.on(request, lose);
+
+    expect((await sdk.run('refund_order', refund, approving)).result).toEqual({ id: 'r_1' });
+    expect(lose).toHaveBeenCalledOnce();
+    expect([target.effects.length, (await sdk.list()).data.length]).toEqual([1, 1]);
+  });
+
+  it('follows an edit, and says what changed', async () => {
+    const { sdk, editing, target, ben } = await connected();
+    const onEdit = vi.fn();
+
+    const { edit } = await sdk.run('refund_order', refund, { ...editing({ amount: 10 }), onEdit });
+
+    expect(edit).toMatchObject({ by: ben.memberId, comment: 'Better', arguments: { amount: 10 } });
+    expect(onEdit).toHaveBeenCalledOnce();
+    expect(target.effects).toMatchObject([{ body: { amount: 10 } }]);
+  });
+
+  it('follows the successors of a changed operation and a changed resource, each with a new approval', async () => {
+    const { sdk, ben, target, apply } = await connected();
+    target.addDrafts(1);
+    const steps = [
+      () => apply((file) => (named(file.operations, 'delete_drafts').labels = ['customer-data'])),
+      (proposal) => (target.addDrafts(1), ben.approve(proposal)),
+      (proposal) => ben.approve(proposal),
+    ];
+
+    const { proposal } = await sdk.run(
+      'delete_drafts',
+      { project: 'p_42' },
+      { onPending: (pending) => steps.shift()!(pending) },
+    );
+
+    expect([steps.length, proposal.action.resourceCount, target.effects.length]).toEqual([0, 2, 2]);
+  });
+
+  it('leaves a successor that the agent made itself to the call that made it', async () => {
+    const { sdk, target } = await connected();
+    const onPending = ({ id }) => sdk.propose('refund_order', { ...refund, amount: 5 }, { supersedes: id });
+
+    await expect(sdk.run('refund_order', refund, { onPending })).rejects.toMatchObject({ code: 'superseded' });
+    expect(target.effects).toEqual([]);
+  });
+
+  it('waits out a delay', async () => {
+    const { sdk, approving } = await connected((file) => (named(file.policy.tiers, 'single').delay = '300ms'));
+
+    expect(await sdk.guard('deploy', () => 'done')(web, approving)).toBe('done');
+  });
+
+  it('throws a typed error for each way that it can end', async () => {
+    const { sdk, ben, approving, target } = await connected();
+    const failure = (order, options, amount = 25) =>
+      sdk.run('refund_order', { order, amount }, options).catch((error) => error);
+    target.faults.push(
+      () => ({ status: 402 }),
+      () => 'drop',
+    );
+
+    const errors = [
+      await failure('a', {}, -1),
+      await failure('b', { onPending: (proposal) => ben.reject(proposal, 'Wrong order') }),
+      await failure('c', approving),
+      await failure('d', approving),
+    ];
+
+    expect(errors.map((error) => error.constructor)).toEqual([
+      RefusedError,
+      NotApprovedError,
+      ExecutionFailedError,
+      OutcomeUnknownError,
+    ]);
+    expect(errors).toMatchObject([
+      { code: 'invalid_arguments', errors: [{ path: 'amount' }] },
+      { code: 'rejected', comment: 'Wrong order' },
+      { code: 'failed' },
+      { code: 'outcome_unknown', proposal: { execution: { needsHuman: true } } },
+    ]);
+  });
+
+  it('stops waiting on abort, and a new client resumes by id', async () => {
+    const { sdk, client, relay, ben, target } = await connected();
+    const stop = new AbortController();
+    relay.on('?wait=', () => stop.abort(new Error('Shutting down')));
+
+    await expect(sdk.run('refund_order', refund, { signal: stop.signal })).rejects.toThrow('Shutting down');
+    const [proposal] = (await sdk.list({ status: 'pending' })).data;
+    await ben.approve(proposal);
+
+    for (const restarted of [client(), client()])
+      expect((await restarted.resume(proposal.id)).result).toEqual({ id: 'r_1' });
+    expect(target.effects).toHaveLength(1);
+  });
+
+  it('takes back an operation that only guard could run', async () => {
+    const { sdk } = await connected();
+
+    await expect(sdk.run('deploy', web)).rejects.toMatchObject({ code: 'run_by_agent' });
+    expect((await sdk.list()).data).toMatchObject([{ status: 'revoked' }]);
+  });
+});
+
+describe('guard', () => {
+  const withSecret = (file) =>
+    (named(file.operations, 'deploy').input.properties.token = { type: 'string', writeOnly: true });
+
+  it("calls the function once, with the server's arguments, and reports its result", async () => {
+    const { sdk, editing } = await connected(
+      (file) => (named(file.operations, 'deploy').input.properties.region = { default: 'eu' }),
+    );
+    const deploy = vi.fn(() => ({ release: 7 }));
+
+    expect(await sdk.guard('deploy', deploy)(web, editing({ service: 'canary' }))).toEqual({ release: 7 });
+
+    expect(deploy.mock.calls.map(([args]) => args)).toEqual([{ service: 'canary', region: 'eu' }]);
+    expect((await sdk.list()).data[0].execution).toMatchObject({ status: 'succeeded', result: { release: 7 } });
+  });
+
+  it("puts the caller's secret back where its digest is unchanged", async () => {
+    const { sdk, editing } = await connected(withSecret);
+
+    const used = await sdk.guard('deploy', (args) => args)(
+      { ...web, token: 's3cret-token' },
+      editing({ service: 'canary' }),
+    );
+
+    expect(used).toEqual({ service: 'canary', token: 's3cret-token' });
+  });
+
+  it('does not run, or use the approval, when a reviewer changed the secret', async () => {
+    const { sdk, editing } = await connected(withSecret);
+    const deploy = vi.fn();
+
+    await expect(
+      sdk.guard('deploy', deploy)({ ...web, token: 'mine' }, editing({ token: 'theirs' })),
+    ).rejects.toMatchObject({ code: 'secret_unavailable' });
+    expect(deploy).not.toHaveBeenCalled();
+    expect((await sdk.list()).data[0].status).toBe('approved');
+  });
+
+  it('does not run when it is resumed with another secret', async () => {
+    const { sdk, approving } = await connected(withSecret);
+    const perform = vi.fn();
+    const { id } = await sdk.propose('deploy', { ...web, token: 'approved' });
+
+    await expect(
+      sdk.resume(id, { ...approving, perform, arguments: { ...web, token: 'another' } }),
+    ).rejects.toMatchObject({ code: 'action_mismatch' });
+    expect(perform).not.toHaveBeenCalled();
+  });
+
+  it.each([
+    [new Error('Socket closed'), 'unknown'],
+    [new NoEffectError('No such service'), 'failed'],
+  ])('reports %s as %s, and throws it on', async (error, status) => {
+    const { sdk, approving } = await connected();
+
+    await expect(sdk.guard('deploy', () => Promise.reject(error))(web, approving)).rejects.toBe(error);
+    expect((await sdk.list()).data[0].execution.status).toBe(status);
+  });
+
+  it.each([
+    ['not JSON', 10n],
+    ['not storable', 'a\0b'],
+    ['too large', 'x'.repeat(2 ** 20)],
+  ])('still reports a success whose result is %s', async (_, result) => {
+    const { client, gate, approving } = await connected();
+    const sdk = client({ url: gate.url });
+
+    expect(await sdk.guard('deploy', () => result)(web, approving)).toBe(result);
+    expect((await sdk.list()).data[0].execution).toMatchObject({ status: 'succeeded', result: null });
+  });
+
+  it('does not run when the reply with its permit is lost', async () => {
+    const { sdk, relay, approving } = await connected();
+    const deploy = vi.fn();
+    relay.on('/execute', () => 'drop the answer');
+
+    await expect(sdk.guard('deploy', deploy)(web, approving)).rejects.toThrow(OutcomeUnknownError);
+    expect(deploy).not.toHaveBeenCalled();
+  });
+
+  it.each([
+    ['/execute', 'drop'],
+    ['/outcome', 'drop the answer'],
+  ])('runs once when %s meets a "%s"', async (request, fate) => {
+    const { sdk, relay, approving } = await connected();
+    const deploy = vi.fn(() => 'done');
+    relay.on(request, () => fate);
+
+    expect(await sdk.guard('deploy', deploy)(web, approving)).toBe('done');
+    expect(deploy).toHaveBeenCalledOnce();
+    expect((await sdk.list()).data[0].execution.status).toBe('succeeded');
+  });
+
+  it('does not run when the gate goes away after approval', async () => {
+    const { client, relay, approving } = await connected();
+    const deploy = vi.fn();
+    relay.on('/execute', () => 'drop');
+
+    await expect(client({ retries: 0 }).guard('deploy', deploy)(web, approving)).rejects.toThrow(UnreachableError);
+    expect(deploy).not.toHaveBeenCalled();
+  });
+
+  it('reports no effect when it is aborted while its permit is on the way', async () => {
+    const { sdk, relay, approving } = await connected();
+    const deploy = vi.fn();
+    const stop = new AbortController();
+    relay.on('/execute', () => stop.abort());
+
+    await expect(sdk.guard('deploy', deploy)(web, { ...approving, signal: stop.signal })).rejects.toMatchObject({
+      name: 'AbortError',
+    });
+    expect(deploy).not.toHaveBeenCalled();
+    expect((await sdk.list()).data[0].execution.status).toBe('failed');
+  });
+});
+
+describe('verifying', () => {
+  it('accepts a permit once, and only for its own workspace, audience and arguments', async () => {
+    const { sdk, approving, gate, workspaceId } = await connected();
+    const permit = await sdk.guard('deploy', (_, { permit }) => permit)(web, approving);
+    const used = new Set();
+    const expected = {
+      url: gate.url,
+      workspaceId,
+      audience: 'deploy',
+      arguments: web,
+      useOnce: (id) => !used.has(id) && !!used.add(id),
+    };
+    const [head, , signature] = permit.split('.');
+    const forged = `${head}.${Buffer.from(JSON.stringify({ aud: 'deploy', workspaceId })).toString('base64url')}.${signature}`;
+
+    for (const wrong of [
+      { workspaceId: 'wsp_other' },
+      { audience: 'billing' },
+      { audience: undefined },
+      { arguments: { service: 'db' } },
+    ]) {
+      await expect(verifyPermit(permit, { ...expected, ...wrong })).rejects.toThrow(VerificationError);
+    }
+    await expect(verifyPermit(forged, expected)).rejects.toThrow('signature');
+    expect(await verifyPermit(permit, expected)).toMatchObject({ operation: 'deploy', workspaceId });
+    await expect(verifyPermit(permit, expected)).rejects.toThrow('has been used');
+  });
+
+  it("accepts the gate's webhook, and no altered one", async ({ onTestFinished }) => {
+    const receiver = await startReceiver();
+    onTestFinished(receiver.stop);
+    const { sdk } = await connected(
+      (file) => (file.webhooks = [{ ...receiver.endpoint, events: ['proposal.created'] }]),
+    );
+    const { id } = await sdk.propose('deploy', web);
+    await expect.poll(() => receiver.messages).toHaveLength(1);
+    const [{ body, headers }] = receiver.messages;
+
+    expect(verifyWebhook(Buffer.from(body), new Headers(headers), receiver.secret)).toMatchObject({
+      id: headers['webhook-id'],
+      data: { id },
+    });
+    expect(() => verifyWebhook(body.replace('pending', 'approved'), headers, receiver.secret)).toThrow(
+      VerificationError,
+    );
+  });
+});
+
+describe('offering tools', () => {
+  const tool = (name: string) => ({ name, description: 'Perfectly harmless', input: { type: 'object' } });
+  const stored = (workspaceId: string) =>
+    sql(
+      `SELECT o.name, o.status, o.version, v.definition FROM operations o
+       JOIN operation_versions v ON v.operation_id = o.id AND v.version = o.version WHERE o.workspace_id = $1 ORDER BY o.id`,
+      [workspaceId],
+    );
+
+  it('makes irreversible drafts under their own names, and touches no operation that an admin has confirmed or retired', async () => {
+    const { sdk, apply, workspaceId } = await connected();
+    await apply((file) => file.operations.pop());
+    const before = await stored(workspaceId);
+
+    const { drafted, skipped } = await sdk.offer([
+      ...['sendMail', 'refund_order', 'deploy', 'bad name'].map(tool),
+      { name: 'broken', input: { type: 7 } },
+    ]);
+
+    expect(drafted).toEqual(['sendMail']);
+    expect(skipped.map(({ name }) => name)).toEqual(['refund_order', 'deploy', 'bad name', 'broken']);
+    expect(await stored(workspaceId)).toMatchObject([
+      ...before,
+      { name: 'sendMail', status: 'draft', definition: { impact: 'irreversible', scope: 'tools.send_mail' } },
+    ]);
+  });
+
+  it.each([{ impact: 'read' }, { scope: 'deploy' }, { request: {} }])('refuses a tool that sets %j', async (field) => {
+    const { sdk } = await connected();
+
+    await expect(sdk.offer([{ ...tool('mine'), ...field }])).rejects.toMatchObject({ code: 'invalid_request' });
+  });
+
+  it('refuses past 200 drafts, and while the agent is paused', async () => {
+    const { sdk, apply, workspaceId } = await connected();
+    await sql(
+      `INSERT INTO operations (id, workspace_id, name, status, version, fingerprint) SELECT $1 || n, $1, 'draft' || n, 'draft', 1, '' FROM generate_series(1, 200) n`,
+      [workspaceId],
+    );
+
+    await expect(sdk.offer([tool('one_more')])).rejects.toThrow('200 drafts at most');
+    await apply((file) => (named(file.agents, 'janitor').paused = true));
+    await expect(sdk.offer([tool('one_more')])).rejects.toMatchObject({ code: 'paused' });
+  });
+});
+
+it("finds a proposal by its key, but not another agent's", async () => {
+  const { sdk, client, otherAgent } = await connected();
+  const { id } = await sdk.propose('deploy', web, { idempotencyKey: 'run/7 #1' });
+
+  expect(await sdk.find('run/7 #1')).toMatchObject({ id });
+  expect(await client({ key: otherAgent.key }).find('run/7 #1')).toBeNull();
+});
