@@ -1,0 +1,51 @@
+import type { Metadata } from 'next';
+import type { ReactNode } from 'react';
+import { currentMember, orNotFound } from '@/app/_server/viewer';
+import { TextWarning } from '@/components/action/text-warning';
+import { AuthorName } from '@/components/editor/author';
+import { Notice } from '@/components/ui/notice';
+import type { JsonObject } from '@/lib/base/json';
+import { describeOperation, listOperationChoices } from '@/lib/workspace/operations/describe-operations';
+import { type PageProps, versionIn } from '../../editor-input';
+import { OperationEditor } from '../editor';
+import { OperationHeader } from './header';
+
+export const metadata: Metadata = { title: 'Operation' };
+
+/** With `?restore=`, the form starts from that earlier version. */
+export default async function OperationPage({ params, searchParams }: PageProps<{ id: string }>): Promise<ReactNode> {
+  const { slug, id } = await params;
+  const viewer = await currentMember(slug, ['admin']);
+  const restore = versionIn((await searchParams).restore);
+  const [operation, choices] = await Promise.all([
+    orNotFound(describeOperation(viewer, id)),
+    listOperationChoices(viewer),
+  ]);
+  const { definition } = restore ? await orNotFound(describeOperation(viewer, id, restore)) : operation;
+  const { status, version, author } = operation;
+  return (
+    <div className="max-w-5xl">
+      <OperationHeader slug={slug} operation={operation} tab="definition" />
+      <div className="mb-6 space-y-3 empty:hidden">
+        {restore && <Notice tone="accent">The form holds version {restore}. Saving it makes a new version.</Notice>}
+        {status === 'draft' && (
+          <>
+            <Notice
+              tone={author?.kind === 'agent' ? 'warn' : 'accent'}
+              title={
+                <>
+                  A draft from <AuthorName author={author} />
+                </>
+              }
+            >
+              No agent can propose it yet. Check its impact, its scope and the summary that reviewers will read, because
+              confirming makes these words the gate’s own.
+            </Notice>
+            <TextWarning subject="This draft" value={definition as JsonObject} />
+          </>
+        )}
+      </div>
+      <OperationEditor definition={definition} seen={{ id, version, status }} choices={choices} />
+    </div>
+  );
+}

@@ -1,0 +1,87 @@
+'use server';
+
+import { z } from 'zod';
+import { memberAction } from '@/app/_server/form-action';
+import type { Report } from '@/components/settings/change-report';
+import { plural } from '@/components/ui/format';
+import { configureOperation } from '@/lib/workspace/operations/configure-operation';
+import { type Listing, type Saved, importDocument, inspectDocument } from '@/lib/workspace/operations/import-drafts';
+import { acceptToolChange, importTools } from '@/lib/workspace/operations/mcp-tools';
+import { removeOperation } from '@/lib/workspace/operations/remove-operation';
+import { tryOperation } from '@/lib/workspace/operations/try-operation';
+import { jsonDocument, versionNumber } from '../editor-input';
+import { report } from '../report';
+
+const names = z.array(z.string()).default([]);
+const seenOperation = z.object({
+  id: z.string(),
+  version: versionNumber,
+  status: z.enum(['active', 'draft', 'inactive']),
+});
+
+export const saveOperationAction = memberAction(
+  z.object({
+    document: jsonDocument,
+    seen: jsonDocument.pipe(seenOperation).optional(),
+    saveAs: z.enum(['active', 'draft']),
+  }),
+  async (member, { document, seen = null, saveAs }) => {
+    const changed = await configureOperation(member, document, { seen, status: saveAs });
+    const { id, version } = changed.result;
+    const message =
+      saveAs === 'draft'
+        ? 'The draft is saved. No agent can propose it yet.'
+        : `Version ${version} is active. Agents with its grant can propose it.`;
+    return report(changed, message, { goTo: `/w/${member.slug}/settings/operations/${id}` });
+  },
+);
+
+export const removeOperationAction = memberAction(z.object({ name: z.string() }), async (member, { name }) =>
+  report(await removeOperation(member, name), `${name} is deactivated, and no agent can propose it.`, {
+    goTo: `/w/${member.slug}/settings/operations`,
+  }),
+);
+
+export const tryOperationAction = memberAction(
+  z.object({ document: jsonDocument, arguments: jsonDocument, agentId: z.string().optional() }),
+  async (member, { document, ...sample }) => ({
+    data: await tryOperation(member, { definition: document, ...sample }),
+    unchanged: true,
+  }),
+);
+
+export const importDocumentAction = memberAction(
+  z.object({
+    step: z.enum(['read', 'import']),
+    format: z.enum(['openapi', 'tools']),
+    connection: z.string().default(''),
+    file: z.file(),
+    names,
+  }),
+  async (member, { step, file, names, ...source }): Promise<{ data: Listing | Report; unchanged: boolean }> => {
+    const document = { ...source, bytes: new Uint8Array(await file.arrayBuffer()) };
+    if (step === 'read') return { data: await inspectDocument(member, document), unchanged: true };
+    return reportImport(member.slug, await importDocument(member, document, names));
+  },
+);
+
+export const importToolsAction = memberAction(z.object({ connection: z.string(), names }), async (member, form) =>
+  reportImport(member.slug, await importTools(member, form.connection, form.names)),
+);
+
+export const acceptToolAction = memberAction(
+  z.object({ connection: z.string(), tool: z.string(), digest: z.string() }),
+  async (member, { connection, ...shown }) =>
+    report(
+      await acceptToolChange(member, connection, shown),
+      'The change is accepted, and the tool can be used again.',
+    ),
+);
+
+function reportImport(slug: string, imported: Saved): { data: Report; unchanged: true } {
+  const { saved, skipped } = imported.result;
+  const taken =
+    skipped.length > 0 ? ` Left out, because the name is taken: ${skipped.map(({ name }) => name).join(', ')}.` : '';
+  const message = `${plural(saved.length, 'draft')} imported. No agent can propose one until you confirm it.${taken}`;
+  return { ...report(imported, message, { goTo: `/w/${slug}/settings/operations` }), unchanged: true };
+}

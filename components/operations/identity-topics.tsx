@@ -1,0 +1,92 @@
+'use client';
+
+import Link from 'next/link';
+import { useParams } from 'next/navigation';
+import type { ReactNode } from 'react';
+import { impactLooks } from '@/components/action/impact';
+import { PartsOrWhole } from '@/components/editor/collections';
+import { Choice, Expression, Flag, LongText, Text, Words } from '@/components/editor/fields';
+import { Columns, Topic } from '@/components/editor/layout';
+import { kindWording } from '@/components/settings/connection-kinds';
+import { impacts } from '@/lib/action/action';
+import type { ConnectionKind } from '@/lib/connectors/shapes';
+import type { OperationChoices } from '@/lib/workspace/operations/describe-operations';
+import { ArgumentRows } from './argument-rows';
+import { hasRows } from './arguments';
+
+/** `needs` is the kind that the operation's calls are written for, if it has any. */
+type Props = { isNew: boolean; connections: OperationChoices['connections']; needs: ConnectionKind | null };
+
+/** What the operation is, who may use it, and what it takes. */
+export function IdentityTopics({ isNew, connections, needs }: Props): ReactNode {
+  const { slug } = useParams<{ slug: string }>();
+  const fitting = connections
+    .filter(({ kind }) => needs === null || kind === needs)
+    .map(({ name, kind }): [string, string] => [name, `${name} (${kindWording[kind].name})`]);
+  const missing = needs !== null && fitting.length === 0 && (
+    <>
+      There is no {kindWording[needs].name} connection yet.{' '}
+      <Link href={`/w/${slug}/settings/connections`} prefetch={false} className="link">
+        Add one
+      </Link>
+    </>
+  );
+  return (
+    <>
+      <Topic
+        title="Operation"
+        about="One business action, such as refunding an order. Agents see its name, title and description."
+      >
+        <Columns>
+          <Text path="name" label="Name" mono required readOnly={!isNew} hint="It cannot be changed later." />
+          <Text path="title" label="Title" />
+        </Columns>
+        <LongText path="description" label="Description" placeholder="When an agent should use it" />
+        <Choice
+          path="connection"
+          label="Connection"
+          required={needs !== null}
+          hint={missing}
+          options={needs ? fitting : [['', 'None'], ...fitting]}
+        />
+      </Topic>
+      <Topic
+        title="Risk and access"
+        about="Policy starts from the impact. Grants name the scope, and may name an area."
+      >
+        <Columns>
+          <Choice
+            path="impact"
+            label="Impact"
+            options={impacts.map((impact) => [
+              impact,
+              `${impactLooks[impact].name}: ${impactLooks[impact].means.toLowerCase()}`,
+            ])}
+          />
+          <Text path="scope" label="Scope" mono required placeholder="billing.refund" />
+          <Words
+            path="labels"
+            label="Labels"
+            placeholder="customer-data, money"
+            hint="For rules to match. Separate them with commas."
+          />
+          <Expression
+            path="area"
+            label="Area"
+            placeholder="{{ args.project }}"
+            hint="Narrows a grant, as in scope@area."
+          />
+        </Columns>
+        <Flag path="requireTicket" label="Every proposal must carry a ticket" />
+      </Topic>
+      <Topic
+        title="Arguments"
+        about="All that an agent supplies. Each is checked, hashed and shown, except that a secret one is masked."
+      >
+        <PartsOrWhole path="input" label="JSON Schema" fits={hasRows}>
+          <ArgumentRows />
+        </PartsOrWhole>
+      </Topic>
+    </>
+  );
+}

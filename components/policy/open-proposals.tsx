@@ -1,0 +1,69 @@
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { Badge, type Tone } from '@/components/ui/badge';
+import { Card } from '@/components/ui/card';
+import { Disclosure } from '@/components/ui/disclosure';
+import { plural } from '@/components/ui/format';
+import { Untrusted } from '@/components/ui/untrusted';
+import type { Preview } from '@/lib/workspace/policy/preview-policy';
+
+const OPEN_UP_TO = 8;
+
+type Listed = { id: string; summary: string; reason: string };
+
+/** What publishing would do to each open proposal. */
+export function OpenProposals({ preview: { kept, revoked }, home }: { preview: Preview; home: string }): ReactNode {
+  if (kept.length + revoked.length === 0)
+    return <Card className="text-muted">No proposal is open, so none is affected.</Card>;
+  const groups: [Tone, fate: string, meaning: string, Listed[]][] = [
+    [
+      'danger',
+      'Revoked and denied',
+      'The new policy refuses these.',
+      revoked.flatMap(({ denial, ...proposal }) => (denial ? { ...proposal, reason: denial } : [])),
+    ],
+    [
+      'warn',
+      'Revoked and re-issued',
+      'Each is proposed again, with no approvals.',
+      revoked.filter(({ denial, reissued }) => !denial && reissued),
+    ],
+    ['warn', 'Revoked', 'These cannot be proposed again.', revoked.filter(({ reissued }) => !reissued)],
+    [
+      'ok',
+      'Kept',
+      'Their approvals stand.',
+      kept.map((proposal) => ({ ...proposal, reason: 'Its requirements, ceilings and timing stay the same.' })),
+    ],
+  ];
+  return (
+    <Card flush className="divide-y">
+      {groups
+        .filter(([, , , proposals]) => proposals.length > 0)
+        .map(([tone, fate, meaning, proposals]) => (
+          <Disclosure
+            key={fate}
+            className="p-4"
+            defaultOpen={proposals.length <= OPEN_UP_TO}
+            summary={
+              <span className="flex flex-wrap items-center gap-x-2">
+                <Badge tone={tone}>{fate}</Badge> {plural(proposals.length, 'proposal')}{' '}
+                <span className="font-normal text-muted">{meaning}</span>
+              </span>
+            }
+          >
+            <ul aria-label={fate} className="max-h-96 space-y-2 overflow-y-auto pl-5">
+              {proposals.map(({ id, summary, reason }) => (
+                <li key={id}>
+                  <Link href={`${home}/proposals/${id}`} prefetch={false} className="link">
+                    <Untrusted text={summary} />
+                  </Link>
+                  <p className="text-xs text-muted">{reason}</p>
+                </li>
+              ))}
+            </ul>
+          </Disclosure>
+        ))}
+    </Card>
+  );
+}
