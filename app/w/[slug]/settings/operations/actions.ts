@@ -9,13 +9,13 @@ import { type Listing, type Saved, importDocument, inspectDocument } from '@/lib
 import { acceptToolChange, importTools } from '@/lib/workspace/operations/mcp-tools';
 import { removeOperation } from '@/lib/workspace/operations/remove-operation';
 import { tryOperation } from '@/lib/workspace/operations/try-operation';
-import { jsonDocument, versionNumber } from '../editor-input';
+import { jsonDocument } from '../editor-input';
 import { report } from '../report';
 
 const names = z.array(z.string()).default([]);
 const seenOperation = z.object({
   id: z.string(),
-  version: versionNumber,
+  version: z.int(),
   status: z.enum(['active', 'draft', 'inactive']),
 });
 
