@@ -4,6 +4,7 @@ import { settings } from '@/lib/base/settings';
 import { version } from '@/package.json';
 import { adapterRoutes } from './adapter-routes';
 import { evidenceRoutes } from './evidence-routes';
+import { insightsRoutes } from './insights-routes';
 import { type McpHandler, mcpRoutes } from './mcp-routes';
 import { operatorRoutes } from './operator-routes';
 import { problemResponse } from './problem';
@@ -11,7 +12,7 @@ import { proposalRoutes } from './proposal-routes';
 import { publicRoutes } from './public-routes';
 import { type ApiEnv, newRoutes } from './routes';
 
-const routeGroups = [publicRoutes, proposalRoutes, adapterRoutes, evidenceRoutes, operatorRoutes];
+const routeGroups = [publicRoutes, proposalRoutes, adapterRoutes, evidenceRoutes, insightsRoutes, operatorRoutes];
 
 /** Whether a path is the API's. Everything else, sign-in included, is the console's. */
 export function isApiPath(path: string): boolean {

@@ -1,0 +1,68 @@
+import { durationMs } from '@/lib/base/duration';
+import { money } from '@/lib/base/money';
+import type { Tx } from '@/lib/db/transaction';
+import { type Scope, cohort, medianSeconds } from './cohort';
+import type { Figures, Insights } from './insights';
+
+type Group = { agent: string | null; operation: string | null; bucket: number | null };
+type Work = Pick<Insights, 'step' | 'totals' | 'series' | 'agents' | 'operations'>;
+
+const steps = { hour: durationMs('1h'), day: durationMs('1d'), week: durationMs('7d') };
+
+const NOTHING: Figures = {
+  proposed: 0,
+  completed: 0,
+  incorrect: 0,
+  refused: 0,
+  reviewed: 0,
+  medianSecondsToDecide: null,
+  unknown: 0,
+  stillUnknown: 0,
+  medianSecondsToRecover: null,
+  cost: [],
+};
+
+/** The same figures in total, by agent, by operation and over time. Steps are counted back from the period's end. */
+export async function countWork(tx: Tx, scope: Scope): Promise<Work> {
+  const spanMs = scope.until.getTime() - scope.from.getTime();
+  const step = spanMs <= 2 * steps.day ? 'hour' : spanMs <= 92 * steps.day ? 'day' : 'week';
+  type Row = Group & Omit<Figures, 'cost'> & { currency: string | null; amount: string | null; byCurrency: boolean };
+  const rows = await tx.db.$queryRaw<Row[]>`
+    SELECT agent_name AS agent, operation_name AS operation, bucket, cost_currency AS currency,
+      GROUPING(cost_currency) = 0 AS "byCurrency", (sum(cost_amount) FILTER (WHERE outcome = 'succeeded'))::text AS amount,
+      count(*)::int AS proposed, (count(*) FILTER (WHERE outcome = 'succeeded'))::int AS completed,
+      (count(*) FILTER (WHERE incorrect))::int AS incorrect, count(refusal)::int AS refused, count(decided_at)::int AS reviewed,
+      ${medianSeconds('decided_at - created_at')} AS "medianSecondsToDecide",
+      count(unknown_at)::int AS unknown, (count(*) FILTER (WHERE outcome = 'unknown'))::int AS "stillUnknown",
+      ${medianSeconds('settled_at - unknown_at')} AS "medianSecondsToRecover"
+    FROM (SELECT *, floor(extract(epoch FROM ${scope.until}::timestamptz - created_at) * 1000 / ${steps[step]})::int AS bucket
+      FROM (${cohort(scope)}) c) c
+    GROUP BY GROUPING SETS ((), (agent_name), (operation_name), (bucket)), ROLLUP (cost_currency)
+    ORDER BY proposed DESC, agent_name, operation_name, cost_currency`;
+
+  const figuresOf = (wanted: Partial<Group>): Figures => {
+    const group = { agent: null, operation: null, bucket: null, ...wanted };
+    const own = rows.filter(
+      (row) => row.agent === group.agent && row.operation === group.operation && row.bucket === group.bucket,
+    );
+    const cost = own.flatMap(({ amount, currency, byCurrency }) =>
+      byCurrency && amount && currency ? [money(amount, currency)] : [],
+    );
+    const whole = own.find(({ byCurrency }) => !byCurrency);
+    const counted = Object.keys(NOTHING).map((figure) => [figure, (whole ?? NOTHING)[figure as keyof typeof whole]]);
+    return { ...Object.fromEntries(counted), cost: cost.sort((a, b) => a.currency.localeCompare(b.currency)) };
+  };
+  const namesOf = (field: 'agent' | 'operation'): string[] =>
+    rows.flatMap((row) => (row.byCurrency ? [] : (row[field] ?? [])));
+  const buckets = Array.from({ length: Math.ceil(spanMs / steps[step]) }, (_, bucket) => bucket).reverse();
+  return {
+    step,
+    totals: figuresOf({}),
+    series: buckets.map((bucket) => ({
+      start: new Date(scope.until.getTime() - Math.min((bucket + 1) * steps[step], spanMs)).toISOString(),
+      figures: figuresOf({ bucket }),
+    })),
+    agents: namesOf('agent').map((name) => ({ name, figures: figuresOf({ agent: name }) })),
+    operations: namesOf('operation').map((name) => ({ name, figures: figuresOf({ operation: name }) })),
+  };
+}
