@@ -1,5 +1,6 @@
 import { GateError } from '@/lib/base/errors';
 import type { Member } from '@/lib/db/generated/client';
+import { fromJson, select } from '@/lib/db/rows';
 import type { Tx } from '@/lib/db/transaction';
 import { type MemberRef, type Role, inGoodStanding, roles } from './standing';
 
@@ -9,7 +10,10 @@ export async function requireMember(
   { memberId }: MemberRef,
   allowed: readonly Role[] = roles,
 ): Promise<Member> {
-  const member = await tx.db.member.findUnique({ where: { id: memberId } });
+  const [found] = await select<{ member: object }>(
+    tx,
+  )`SELECT to_json(m) AS member FROM members m WHERE id = ${memberId}`;
+  const member = found && fromJson<Member>(found.member);
   if (!member || !inGoodStanding(member, tx.now)) {
     throw new GateError('forbidden', 'You are no longer a member of this workspace.');
   }

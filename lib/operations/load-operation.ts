@@ -1,4 +1,5 @@
 import { durationMs } from '@/lib/base/duration';
+import { select } from '@/lib/db/rows';
 import type { Tx } from '@/lib/db/transaction';
 import type { StoredConnection } from './connection';
 import type { OperationDefinition } from './definition';
@@ -57,7 +58,7 @@ export function asLoaded(row: OperationRow): LoadedOperation {
 /** Rows as they are stored: `status` is the operation's own. */
 export function selectOperations(tx: Tx, key?: OperationKey): Promise<OperationRow[]> {
   const { id, name, version } = { id: null, name: null, version: null, ...key };
-  return tx.db.$queryRaw<OperationRow[]>`
+  return select<OperationRow>(tx)`
     SELECT o.id, o.name, o.status, v.version, v.definition,
       (SELECT json_build_object(
          'id', c.id, 'workspaceId', c.workspace_id, 'name', c.name, 'kind', c.kind, 'config', c.config,

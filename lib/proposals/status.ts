@@ -26,6 +26,7 @@ export const endings = {
   permission_changed: 'revoked',
   policy_changed: 'revoked',
   operation_changed: 'revoked',
+  restored: 'revoked',
 } as const satisfies Record<string, ProposalStatus>;
 export type EndCause = keyof typeof endings;
 

@@ -1,5 +1,6 @@
 import type { AgentRef } from '@/lib/access/standing';
 import { proposalTopic } from '@/lib/audit/record-event';
+import { onDrain, phase } from '@/lib/base/drain';
 import { GateError } from '@/lib/base/errors';
 import type { AgentLimits } from '@/lib/base/limits';
 import { singleton } from '@/lib/base/singleton';
@@ -58,9 +59,10 @@ async function waitFor(
   let wake = (): void => {};
   const onNotice = (): void => wake();
   const unsubscribe = subscribe(proposalTopic(id), onNotice);
+  const stopHearingDrain = onDrain(onNotice);
   signal?.addEventListener('abort', onNotice);
   try {
-    while (!signal?.aborted && performance.now() < until) {
+    while (!signal?.aborted && phase() !== 'draining' && performance.now() < until) {
       // Armed before the look, so that a change committed during it is not missed.
       const woken = new Promise<void>((resolve) => (wake = resolve));
       const look = await inWorkspace(
@@ -76,6 +78,7 @@ async function waitFor(
     return null;
   } finally {
     unsubscribe();
+    stopHearingDrain();
     signal?.removeEventListener('abort', onNotice);
   }
 }

@@ -79,7 +79,8 @@ export interface Proposal {
       | 'resource_changed'
       | 'permission_changed'
       | 'policy_changed'
-      | 'operation_changed';
+      | 'operation_changed'
+      | 'restored';
     comment: string | null;
     by: string | null;
     successorId: string | null;
@@ -267,7 +268,8 @@ export interface ShortProposal {
       | 'resource_changed'
       | 'permission_changed'
       | 'policy_changed'
-      | 'operation_changed';
+      | 'operation_changed'
+      | 'restored';
     comment: string | null;
     by: string | null;
     successorId: string | null;
