@@ -14,7 +14,11 @@ it("delivers after a receiver's outage and a gate that was killed meanwhile", as
     await Promise.all([gate.kill(), receiver.stop()]);
     await settings.remove();
   });
-  const { agent } = await createWorkspace(gate, receiver.url, (file) => (file.webhooks = [receiver.endpoint]));
+  const { agent } = await createWorkspace(
+    gate,
+    receiver.url,
+    (file) => (file.webhooks = [{ ...receiver.endpoint, events: ['proposal.*'] }]),
+  );
   receiver.reply.status = 503;
   const proposal = await agent.propose('deploy', { service: 'web' });
   await expect

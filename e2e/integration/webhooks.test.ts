@@ -1,6 +1,9 @@
 import { Webhook } from 'standardwebhooks';
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { latestCheckpoint } from '@/lib/audit/checkpoints';
 import { inWorkspace, rehearse } from '@/lib/db/transaction';
+import { forgetOldDeliveries } from '@/lib/notifications/webhooks/forget-old';
+import { queueCheckpoints } from '@/lib/notifications/webhooks/queue-checkpoints';
 import { queueEvent } from '@/lib/notifications/webhooks/queue-event';
 import { endProposal } from '@/lib/proposals/end-proposal';
 import { createEndpoint, resumeEndpoint, rotateSecret } from '@/lib/workspace/webhooks/manage-endpoints';
@@ -12,10 +15,13 @@ import { setUp } from '../support/scene';
 
 const refund = { order: 'o_1', amount: 25 };
 
+/** Not checkpoints, which come whenever their minute is up. */
+const aboutProposals = ['proposal.*', 'approval.*', 'execution.*'];
+
 async function listening(more = {}) {
   const receiver = await startReceiver();
   onTestFinished(receiver.stop);
-  const scene = await setUp((file) => (file.webhooks = [{ ...receiver.endpoint, ...more }]));
+  const scene = await setUp((file) => (file.webhooks = [{ ...receiver.endpoint, events: aboutProposals, ...more }]));
   const [{ id }] = await listEndpoints(scene.ada);
   const log = async () => (await readEndpoint(scene.ada, id)).deliveries;
   const byType = () => Object.fromEntries(receiver.accepted().map(({ type, data }) => [type, data]));
@@ -128,12 +134,41 @@ describe('Webhooks', () => {
     const hanging = await startReceiver();
     onTestFinished(hanging.stop);
     hanging.reply.status = 0;
-    await apply((file) => file.webhooks.push({ ...hanging.endpoint, name: 'hanging' }));
+    await apply((file) => file.webhooks.push({ ...hanging.endpoint, name: 'hanging', events: aboutProposals }));
 
     for (let order = 0; order < 12; order++) await agent.propose('deploy', { service: `s${order}` });
 
     await expect.poll(() => receiver.accepted()).toHaveLength(12);
     expect(hanging.messages.length).toBeLessThan(12);
+  });
+
+  it("sends the log's latest checkpoint, once", async () => {
+    const { receiver, workspaceId, log } = await listening({ events: ['audit.checkpoint'] });
+    const latest = () => inWorkspace(workspaceId, 'none', latestCheckpoint);
+    await expect.poll(latest).not.toBeNull();
+
+    await queueCheckpoints();
+    await queueCheckpoints();
+
+    await expect.poll(() => receiver.accepted()).toMatchObject([{ type: 'audit.checkpoint', data: await latest() }]);
+    expect(await log()).toHaveLength(1);
+  });
+
+  it('forgets a finished delivery after 30 days', async () => {
+    const { ada, id, log } = await listening();
+    for (const days of [31, 29]) {
+      await sendTest(ada, id);
+      await expect.poll(async () => (await log())[0].status).toBe('delivered');
+      await sql('UPDATE webhook_deliveries SET created_at = now() - make_interval(days => $2) WHERE id = $1', [
+        (await log())[0].id,
+        days,
+      ]);
+    }
+    const [newer] = await log();
+
+    await forgetOldDeliveries();
+
+    expect(await log()).toEqual([newer]);
   });
 
   it('keeps the secret out of the export, the log and the table, and stops listening with the last endpoint', async () => {
@@ -144,7 +179,7 @@ describe('Webhooks', () => {
       [workspaceId],
     );
 
-    expect(exported.webhooks).toEqual([{ name: 'receiver', url: receiver.url, events: ['*'] }]);
+    expect(exported.webhooks).toEqual([{ name: 'receiver', url: receiver.url, events: aboutProposals }]);
     expect(JSON.stringify(stored)).not.toContain(receiver.secret.slice(6));
     expect((await apply((file) => (file.webhooks = exported.webhooks))).changes).toEqual([]);
     expect((await apply((file) => (file.webhooks = []))).changes).toMatchObject([{ change: 'deactivated' }]);

@@ -38,5 +38,5 @@ CREATE INDEX webhook_deliveries_due ON webhook_deliveries (due_at) WHERE due_at 
 CALL seal_table('webhook_endpoints', 'SELECT, INSERT, UPDATE');
 CALL seal_table('webhook_deliveries', 'SELECT, INSERT, UPDATE (status, tries, attempts, due_at), DELETE');
 
-GRANT SELECT (workspace_id, endpoint_id, due_at) ON webhook_deliveries TO countersign_directory;
+GRANT SELECT (workspace_id, endpoint_id, created_at, due_at) ON webhook_deliveries TO countersign_directory;
 CREATE POLICY directory ON webhook_deliveries FOR SELECT TO countersign_directory USING (true);

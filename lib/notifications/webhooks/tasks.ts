@@ -1,6 +1,8 @@
 import { deliverWebhooksJob, eventWebhookJob } from '@/lib/audit/queue-webhook';
 import { type Tasks, handle } from '@/lib/jobs/tasks';
 import { deliverRound, queueDueRounds } from './deliver';
+import { forgetOldDeliveries } from './forget-old';
+import { queueCheckpoints } from './queue-checkpoints';
 import { queueEvent } from './queue-event';
 
 export const webhookTasks: Tasks = {
@@ -8,5 +10,9 @@ export const webhookTasks: Tasks = {
     handle(eventWebhookJob, (workspaceId, { eventId }) => queueEvent(workspaceId, eventId)),
     handle(deliverWebhooksJob, (workspaceId, { endpointId }) => deliverRound(workspaceId, endpointId)),
   ],
-  routines: [{ name: 'due webhooks', everyMs: 1000, run: queueDueRounds }],
+  routines: [
+    { name: 'due webhooks', everyMs: 1000, run: queueDueRounds },
+    { name: 'checkpoint webhooks', everyMs: 60_000, run: queueCheckpoints },
+    { name: 'old webhooks', everyMs: 3_600_000, run: forgetOldDeliveries },
+  ],
 };
