@@ -9,8 +9,12 @@ import { agentSettings } from './agent-settings';
 
 /** Claude Code stops a tool for this exit code alone. Any other failure lets the tool run. */
 const BLOCK = 2;
+/** Whatever hangs, the hook ends this long after its wait, before Claude Code gives up on it. */
+const GRACE_MS = 5000;
 
-const optionsSchema = z.object({ wait: positiveDurationSchema.optional() });
+const optionsSchema = z.object({
+  wait: positiveDurationSchema.refine((wait) => durationMs(wait) <= durationMs('7d'), 'At most 7d').default('50s'),
+});
 
 const inputSchema = z.object({
   hook_event_name: z.enum(['PreToolUse', 'PostToolUse', 'PostToolUseFailure']),
@@ -26,14 +30,15 @@ export async function run(options: { url?: string; wait?: string }): Promise<voi
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'])
     process.on(signal, () => block(new Error('The hook was stopped.')));
   try {
-    const { wait } = validate(optionsSchema, options);
+    const waitMs = durationMs(validate(optionsSchema, options).wait);
+    setTimeout(() => block(new Error('The gate did not answer in time.')), waitMs + GRACE_MS).unref();
     const event = await text(process.stdin);
     const input = validate(inputSchema, JSON.parse(event));
     // JSON.parse has rounded any large number, and the gate would then show another call than the one that runs.
     if (input.hook_event_name === 'PreToolUse') parseStrictJson(event);
 
     const gate = new Countersign({ ...agentSettings(options), retries: 4 });
-    const output = await gateHook(gate, wait ? { waitMs: durationMs(wait) } : {})(input);
+    const output = await gateHook(gate, { waitMs })(input);
     const verdict = output.hookSpecificOutput;
     if (verdict?.permissionDecision === 'deny') block(new Error(verdict.permissionDecisionReason));
     console.log(JSON.stringify(output));

@@ -32,7 +32,11 @@ export function gatedTool<Parameters extends ToolInputParameters, Context = Unkn
 
   const gated: FunctionTool<Context> = tool({
     ...loose,
-    ...(options.pause && { needsApproval: (_context, input, callId) => mustPause(callOf(input, callId)) }),
+    // The SDK asks again on resuming. Proposing then would send arguments that were edited in the saved state for review.
+    ...(options.pause && {
+      needsApproval: async (context, input, callId = '') =>
+        context.isToolApproved({ toolName: gated.name, callId }) || mustPause(callOf(input, callId)),
+    }),
     execute: async (input, context, details) => {
       try {
         const call = callOf(input, details?.toolCall?.callId, details?.signal);

@@ -1,0 +1,176 @@
+import { describe, expect, it } from 'vitest';
+import { editProposal } from '@/lib/proposals/intake/edit';
+import { Countersign } from '@/sdk/src';
+import { frameworks } from '../../support/frameworks';
+import { freePort } from '../../support/ports';
+import { setUp } from '../../support/scene';
+import { named } from '../../support/workspace';
+
+const web = { id: 'call_1', args: { service: 'web-shop' } };
+
+describe.each(Object.entries(frameworks))('%s', (_, framework) => {
+  async function agentRun({
+    pause = false,
+    calls = [web],
+    review = null,
+    change = undefined,
+    client = {},
+    work = null,
+  } = {}) {
+    const scene = await setUp(change);
+    const gate = new Countersign({ url: scene.gate.url, key: scene.agent.key, ...client });
+    const effects = [];
+    const deploy = async (args) => {
+      effects.push(args);
+      return work?.() ?? `Deployed ${args.service}`;
+    };
+    const options = { runId: 'run-1', pause, onPending: (proposal) => review?.(scene, proposal) };
+    const proposals = async () => (await gate.list()).data;
+    const scripted = (calls) => framework({ gate, options, calls, deploy });
+    return { ...scene, ...scripted(calls), scripted, effects, proposals };
+  }
+  const approving = ({ ben }, proposal) => ben.approve(proposal);
+
+  async function paused(more = {}) {
+    const run = await agentRun({ pause: true, ...more });
+    const { saved } = await run.start();
+    const [proposal] = await run.proposals();
+    expect([Boolean(saved), proposal.status, run.effects]).toEqual([true, 'pending', []]);
+    return { ...run, saved, proposal };
+  }
+
+  describe('blocking', () => {
+    it('runs an approved call once, and reports it', async () => {
+      const { start, effects, proposals } = await agentRun({ review: approving });
+
+      expect((await start()).told).toContain('Deployed web-shop');
+      expect(effects).toEqual([web.args]);
+      expect(await proposals()).toMatchObject([
+        { runId: 'run-1', execution: { status: 'succeeded', result: 'Deployed web-shop' } },
+      ]);
+    });
+
+    it("gives the model a rejection's comment, with no effect", async () => {
+      const { start, effects } = await agentRun({
+        review: ({ ben }, proposal) => ben.reject(proposal, 'Not on a Friday'),
+      });
+
+      expect((await start()).told).toContain('The reviewer said: Not on a Friday');
+      expect(effects).toEqual([]);
+    });
+
+    it("runs a reviewer's edit, and tells the model", async () => {
+      const review = ({ ben }, proposal) =>
+        proposal.editedBy
+          ? ben.approve(proposal)
+          : editProposal(ben, {
+              proposalId: proposal.id,
+              actionHash: proposal.actionHash,
+              arguments: { service: 'canary' },
+            });
+      const { start, effects } = await agentRun({ review });
+
+      expect((await start()).told).toMatch(/A reviewer changed your arguments.*canary.*Deployed canary/);
+      expect(effects).toEqual([{ service: 'canary' }]);
+    });
+
+    it('reports a tool that throws as unknown', async () => {
+      const { start, proposals } = await agentRun({
+        review: approving,
+        work: () => Promise.reject(new Error('Socket closed')),
+      });
+      await start();
+
+      expect(await proposals()).toMatchObject([{ execution: { status: 'unknown' } }]);
+    });
+  });
+
+  describe('pausing', () => {
+    it('has one effect when a saved, approved state is resumed 20 times at once', async () => {
+      const { ben, proposal, saved, resume, effects, proposals } = await paused();
+      await ben.approve(proposal);
+
+      const runs = await Promise.all(Array.from({ length: 20 }, () => resume(saved)));
+
+      expect(effects).toEqual([web.args]);
+      for (const { told } of runs) expect(told).toContain('Deployed web-shop');
+      expect(await proposals()).toHaveLength(1);
+    });
+
+    it("gives the model a rejection's comment, although the framework was told to approve", async () => {
+      const { ben, proposal, saved, resume, effects } = await paused();
+      await ben.reject(proposal, 'Not on a Friday');
+
+      expect((await resume(saved)).told).toContain('The reviewer said: Not on a Friday');
+      expect(effects).toEqual([]);
+    });
+
+    it('refuses arguments that were edited in the saved history', async () => {
+      const { ben, proposal, saved, resume, tamper, effects, proposals } = await paused();
+      await ben.approve(proposal);
+
+      const { told } = await resume(tamper(saved, 'web-shop', 'payments'));
+
+      expect(told).toContain('not the one that was sent for approval');
+      expect(effects).toEqual([]);
+      expect((await proposals()).filter(({ ended }) => !ended)).toMatchObject([
+        { id: proposal.id, status: 'approved' },
+      ]);
+    });
+
+    // In two turns of one conversation: within a turn, OpenAI Agents throws on a reused id and a ToolNode skips it.
+    it('keeps two different calls with the same call id apart', async () => {
+      const { ben, proposal, saved, resume, scripted, effects, proposals } = await paused();
+      await ben.approve(proposal);
+      const other = scripted([{ id: web.id, args: { service: 'payments' } }]);
+
+      const otherTurn = await other.start();
+      await resume(saved);
+      const [second] = await proposals();
+      expect([second.summary, second.status, effects]).toEqual(['Deploy payments', 'pending', [web.args]]);
+
+      await ben.approve(second);
+      await other.resume(otherTurn.saved);
+      expect(effects).toEqual([web.args, { service: 'payments' }]);
+    });
+
+    it('pauses again for the next call', async () => {
+      const { ben, proposal, saved, resume, effects, proposals } = await paused({
+        calls: [web, { id: 'call_2', args: { service: 'db' } }],
+      });
+      await ben.approve(proposal);
+
+      expect((await resume(saved)).saved).toBeTruthy();
+      expect([(await proposals())[0].status, effects]).toEqual(['pending', [web.args]]);
+    });
+
+    it('does not pause for what policy lets through', async () => {
+      const { start, effects } = await agentRun({
+        pause: true,
+        change: (file) => (file.policy.defaults.reversible = 'auto'),
+      });
+
+      expect(await start()).toMatchObject({ saved: false, told: expect.stringContaining('Deployed web-shop') });
+      expect(effects).toEqual([web.args]);
+    });
+
+    it('tells the model, and runs nothing, when the gate cannot be reached', async () => {
+      const { start, effects } = await agentRun({
+        pause: true,
+        client: { url: `http://127.0.0.1:${await freePort()}`, retries: 0 },
+      });
+
+      expect((await start()).told).toContain('could not be reached');
+      expect(effects).toEqual([]);
+    });
+  });
+
+  it("offers its tools' schemas as drafts, which cannot be called", async () => {
+    const change = (file) => (named(file.operations, 'deploy').name = 'other');
+    const { offer, start, effects } = await agentRun({ change });
+
+    expect(await offer()).toEqual({ drafted: ['deploy'], skipped: [] });
+    expect((await start()).told).toContain('There is no such operation');
+    expect(effects).toEqual([]);
+  });
+});

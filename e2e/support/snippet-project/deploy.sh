@@ -1,0 +1,2 @@
+#!/bin/sh
+echo "Deployed $1" >&2
