@@ -64,7 +64,7 @@ export function Figure({ label, note, danger, children }: FigureProps): ReactNod
       <dd className="mt-0.5 text-[1.75rem]/9 font-semibold tracking-tight sm:text-[2rem]/10 [&_data]:whitespace-normal">
         {children}
       </dd>
-      {note && <dd className={clsx('text-xs', !danger && 'text-muted')}>{note}</dd>}
+      {note && <dd className={clsx('text-xs first-letter:uppercase', !danger && 'text-muted')}>{note}</dd>}
     </div>
   );
 }

@@ -1,6 +1,7 @@
-import { Minus, Pencil, Plus } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { ChevronDown, ChevronUp, Minus, Pencil, Plus } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
 import { Badge } from '@/components/ui/badge';
+import { Button } from '@/components/ui/button';
 import { Card, Section } from '@/components/ui/card';
 import { FieldDiff } from '@/components/ui/field-diff';
 import { Value } from '@/components/ui/value';
@@ -37,10 +38,13 @@ function ResourceRow({ resource, alone }: { resource: Resource; alone: boolean }
   const { id, version, label, why, before, after } = resource;
   const change = changeOf(resource);
   const look = change && changeLooks[change];
+  // What a deleted resource held matters less than that it goes, so in a long list it starts folded.
+  const foldable = change === 'delete' && !alone;
+  const [open, setOpen] = useState(!foldable);
   return (
-    <li className="space-y-1.5 px-4 py-3">
-      <div className="flex items-start justify-between gap-3">
-        <div className="min-w-0">
+    <li className="space-y-2 px-4 py-2.5">
+      <div className="flex items-center gap-2">
+        <div className="min-w-0 flex-1">
           <p className="font-medium">
             <Value value={label ?? id} />
           </p>
@@ -66,8 +70,20 @@ function ResourceRow({ resource, alone }: { resource: Resource; alone: boolean }
             {look.name}
           </Badge>
         )}
+        {foldable && (
+          <Button
+            variant="ghost"
+            size="sm"
+            className="-mr-2"
+            aria-label="What it holds"
+            aria-expanded={open}
+            onClick={() => setOpen(!open)}
+          >
+            {open ? <ChevronUp /> : <ChevronDown />}
+          </Button>
+        )}
       </div>
-      <FieldDiff before={before} after={after} folded={change === 'delete' && !alone} />
+      {open && <FieldDiff before={before} after={after} />}
     </li>
   );
 }

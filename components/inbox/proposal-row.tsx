@@ -8,6 +8,7 @@ import { plural } from '@/components/ui/format';
 import { Time, TimeLeft } from '@/components/ui/time';
 import { Untrusted } from '@/components/ui/untrusted';
 import type { Row } from '@/lib/proposals/inbox/rows';
+import { Opening } from './opening';
 import { StatusBadge, latestStatus } from './status-badge';
 
 export function RowList({ label, children }: { label: string; children: ReactNode }): ReactNode {
@@ -52,6 +53,7 @@ export function ProposalRow({ slug, row, lead, trail, muted, children }: Props):
               className="line-clamp-2 scroll-my-24 font-medium outline-none after:absolute after:inset-0 focus-visible:after:border-l-3 focus-visible:after:border-accent"
             >
               <Untrusted text={row.summary} />
+              <Opening />
             </Link>
             <p className="mt-0.5 truncate text-xs text-muted">
               {row.agentName} · {row.tier}

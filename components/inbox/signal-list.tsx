@@ -1,6 +1,6 @@
 import { Radar } from 'lucide-react';
 import Link from 'next/link';
-import type { ReactNode } from 'react';
+import { Fragment, type ReactNode } from 'react';
 import { Amount } from '@/components/ui/amount';
 import { formatCount, plural, shorten } from '@/components/ui/format';
 import { Untrusted } from '@/components/ui/untrusted';
@@ -67,14 +67,16 @@ function describe(signal: Signal, row: Named, slug: string): ReactNode {
               : `${formatCount(length)} other open proposals touch the same resources.`,
           )}
           {signal.proposalIds.slice(0, MOST_LINKS).map((id, index) => (
-            <Link
-              key={id}
-              href={`/w/${slug}/proposals/${id}`}
-              prefetch={false}
-              className="relative ml-2 link whitespace-nowrap"
-            >
-              {length === 1 ? 'See it' : `See no. ${index + 1}`}
-            </Link>
+            <Fragment key={id}>
+              {' '}
+              <Link
+                href={`/w/${slug}/proposals/${id}`}
+                prefetch={false}
+                className="relative mr-1 link whitespace-nowrap"
+              >
+                {length === 1 ? 'See it' : `See no. ${index + 1}`}
+              </Link>
+            </Fragment>
           ))}
         </>
       );

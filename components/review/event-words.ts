@@ -76,6 +76,8 @@ export function eventWords({ type, data, who }: TimelineEntry): Words {
       return did('marked the result incorrect');
     case 'execution.flagged':
       return did('flagged it as incorrect');
+    case 'retention.purged':
+      return happened('Retention purged the action and its results');
     default: {
       const status = type.replace('execution.', '') as ExecutionStatus;
       return happened(status in executionWords ? `Execution: ${status}` : type);

@@ -10,7 +10,7 @@ import type { Standing } from '@/lib/proposals/inbox/load-review';
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-/** The tier, the approvals so far and the time left. Two lines in every state, so the buttons below never move. */
+/** The tier, the approvals so far and the time left. Its height is fixed beside the action, so that Approve never moves. */
 export function TierHeader({ standing }: { standing: Standing }): ReactNode {
   const { tier, open, delayedUntil, viewer, approvals, approvalsRequired, ended } = standing;
   useRefreshAt(open ? (delayedUntil ?? standing.expiresAt) : null);
@@ -19,8 +19,8 @@ export function TierHeader({ standing }: { standing: Standing }): ReactNode {
     : `${approvals} of ${plural(approvalsRequired, 'approval')}`;
   const canAct = open && viewer.noSay === null;
   return (
-    <div className="text-[13px]/5">
-      <p className="flex items-baseline justify-between gap-3">
+    <div className="flex flex-wrap items-center justify-between gap-x-3 text-[13px]/5 lg:block">
+      <p className="flex min-w-0 items-baseline justify-between gap-2">
         <a href="#why" className="truncate text-sm font-semibold first-letter:uppercase hover:text-accent">
           {standing.status === 'denied' ? 'Denied' : tier}
         </a>
@@ -29,7 +29,7 @@ export function TierHeader({ standing }: { standing: Standing }): ReactNode {
         )}
       </p>
       {open && (
-        <div className="flex h-8 items-center gap-1 max-lg:-mb-1">
+        <div className="flex items-center gap-1 max-lg:has-[button]:w-full lg:-mb-1 lg:h-8">
           <p className="mr-auto truncate">
             <Deadline standing={standing} />
           </p>

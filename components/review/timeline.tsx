@@ -1,5 +1,6 @@
 import { clsx } from 'clsx';
 import type { ReactNode } from 'react';
+import { ButtonLink } from '@/components/ui/button';
 import { Section } from '@/components/ui/card';
 import { formatCount } from '@/components/ui/format';
 import { MemberName } from '@/components/ui/member-name';
@@ -9,9 +10,18 @@ import { Value } from '@/components/ui/value';
 import type { TimelineEntry } from '@/lib/proposals/inbox/timeline';
 import { eventWords } from './event-words';
 
-export function Timeline({ entries }: { entries: TimelineEntry[] }): ReactNode {
+export function Timeline({ entries, recordHref }: { entries: TimelineEntry[]; recordHref: string | null }): ReactNode {
   return (
-    <Section title="Timeline">
+    <Section
+      title="Timeline"
+      actions={
+        recordHref && (
+          <ButtonLink size="sm" href={recordHref}>
+            Record and receipt
+          </ButtonLink>
+        )
+      }
+    >
       <ol aria-label="Timeline" className="text-[13px]/5">
         {entries.map((entry) => (
           <Entry key={entry.id} entry={entry} />

@@ -105,7 +105,7 @@ function AccountMenu({ user, role, signOut }: Pick<Props, 'user' | 'signOut'> & 
 
 function Banner({ icon, children }: { icon: ReactNode; children: ReactNode }): ReactNode {
   return (
-    <div className="flex gap-2 border-b bg-warn-soft px-4 py-2 lg:px-8 [&>svg]:mt-0.5 [&>svg]:text-warn">
+    <div className="flex gap-2 border-b bg-warn-soft px-4 py-2 lg:px-8 print:hidden [&>svg]:mt-0.5 [&>svg]:text-warn">
       {icon}
       <p>{children}</p>
     </div>

@@ -14,7 +14,7 @@ export function Sidebar({ top, children }: { top: ReactNode; children: ReactNode
   const [openAt, setOpenAt] = useState<string | null>(null);
   const open = openAt === path;
   return (
-    <header className="z-30 flex flex-col border-b bg-canvas p-1.5 lg:sticky lg:top-0 lg:h-dvh lg:w-56 lg:shrink-0 lg:border-r lg:border-b-0 lg:p-2.5">
+    <header className="z-30 flex flex-col border-b bg-canvas p-1.5 lg:sticky lg:top-0 lg:h-dvh lg:w-56 lg:shrink-0 lg:border-r lg:border-b-0 lg:p-2.5 print:hidden">
       <div className="flex items-center justify-between gap-2 lg:block">
         {top}
         <div className="lg:hidden">

@@ -13,13 +13,13 @@ const FIRST_ROWS = 12;
 const MORE_ROWS = 500;
 
 /** Before and after, field by field, changes first. `before: null` is a creation and `after: null` a deletion. */
-export function FieldDiff({ before, after, folded }: { before: Json; after: Json; folded?: boolean }): ReactNode {
+export function FieldDiff({ before, after }: { before: Json; after: Json }): ReactNode {
   const fields = compareFields(before, after);
   const changed = fields.filter((field) => field.changed);
   const [extra, setExtra] = useState(0);
   const shown = [...changed, ...fields.filter((field) => !field.changed)].slice(
     0,
-    Math.min(changed.length, folded ? 0 : FIRST_ROWS) + extra,
+    Math.min(changed.length, FIRST_ROWS) + extra,
   );
   const moreChanged = changed.length - shown.length;
   if (fields.length === 0) return null;
@@ -47,7 +47,7 @@ export function FieldDiff({ before, after, folded }: { before: Json; after: Json
         >
           Show{' '}
           {moreChanged > 0
-            ? plural(moreChanged, shown.length > 0 ? 'more change' : 'field')
+            ? plural(moreChanged, 'more change')
             : plural(fields.length - shown.length, 'unchanged field')}
         </button>
       )}

@@ -178,3 +178,34 @@ test('a tab left open can approve neither a superseded proposal nor its successo
   );
   expect(await agent.get(successor)).toMatchObject({ status: 'pending', approvals: [] });
 });
+
+test('outside support must give a ticket and a reason, and is marked wherever named', async ({
+  page,
+  setUp,
+  signIn,
+  pageOf,
+}) => {
+  const { agent, apply, home } = await setUp();
+  await apply((file) => (file.members = file.members.filter(({ name }) => name !== 'Cy')));
+  const ada = await pageOf('ada');
+  await open(ada, `${home}/settings/members/new?support`);
+  await ada.getByLabel('Email').fill(people.cy.email);
+  await ada.getByLabel('Name').fill('Cy');
+  await ada.getByLabel('Grants').fill('deploy');
+  await ada.getByRole('button', { name: 'Create invitation' }).click();
+  await expect(ada.getByRole('status')).toBeVisible();
+
+  const proposal = await agent.propose('deploy', { service: 'api' });
+  await signIn('cy');
+  await open(page, proposal.reviewUrl);
+  await expect(page.getByText('You are here as outside support')).toBeVisible();
+  await page.getByLabel('Comment').fill('Asked for by Ada');
+  await button(page, 'Approve').click();
+  await expect(page.getByRole('status')).toContainText('must give a ticket');
+  await page.getByLabel('Ticket').fill('SUP-12');
+  await button(page, 'Approve').click();
+  await expect(page.getByRole('list', { name: 'Timeline' })).toContainText(
+    'Cy Outside support approved · ticket SUP-12',
+  );
+  await checkPage(page, 'review-support');
+});

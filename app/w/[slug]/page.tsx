@@ -8,7 +8,7 @@ import { RowKeys } from '@/components/inbox/row-keys';
 import { LiveRefresh } from '@/components/ui/live';
 import { PageHeader } from '@/components/ui/page-header';
 import { ShortcutHints } from '@/components/ui/shortcuts';
-import { ROWS_AT_A_TIME, filtersSchema, showSchema } from '@/lib/proposals/inbox/filters';
+import { ROWS_AT_A_TIME, filtersSchema, loadFilterChoices, showSchema } from '@/lib/proposals/inbox/filters';
 import { listInbox } from '@/lib/proposals/inbox/list-inbox';
 import { MOST_TOGETHER } from '@/lib/proposals/review/approve-together';
 
@@ -21,7 +21,7 @@ export default async function InboxPage({ params, searchParams }: Props): Promis
   const member = await currentMember(slug);
   const query = await searchParams;
   const [filters, show] = [filtersSchema.parse(query), showSchema.parse(query.show)];
-  const { groups, choices } = await listInbox(member, filters, show);
+  const [groups, choices] = await Promise.all([listInbox(member, filters, show), loadFilterChoices(member)]);
   const path = `/w/${slug}`;
   return (
     <>

@@ -1,7 +1,9 @@
 import { z } from 'zod';
+import { requireMember } from '@/lib/access/require-member';
+import type { MemberRef } from '@/lib/access/standing';
 import { impacts } from '@/lib/action/action';
 import type { Prisma } from '@/lib/db/generated/client';
-import type { Tx } from '@/lib/db/transaction';
+import { inWorkspace } from '@/lib/db/transaction';
 
 /** An address is typed and pasted by people, so a part of it that makes no sense is left out, not refused. */
 export const addressText = z
@@ -40,10 +42,13 @@ export function matching({ q, agent, operation, impact }: Partial<Filters>): Pri
   };
 }
 
-export async function filterChoices(tx: Tx): Promise<FilterChoices> {
-  const names = { select: { name: true }, orderBy: { name: 'asc' } } as const;
-  return {
-    agents: (await tx.db.agent.findMany(names)).map(({ name }) => name),
-    operations: (await tx.db.operation.findMany(names)).map(({ name }) => name),
-  };
+export function loadFilterChoices(ref: MemberRef): Promise<FilterChoices> {
+  return inWorkspace(ref.workspaceId, 'none', async (tx) => {
+    await requireMember(tx, ref);
+    const names = { select: { name: true }, orderBy: { name: 'asc' } } as const;
+    return {
+      agents: (await tx.db.agent.findMany(names)).map(({ name }) => name),
+      operations: (await tx.db.operation.findMany(names)).map(({ name }) => name),
+    };
+  });
 }

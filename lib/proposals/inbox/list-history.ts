@@ -4,7 +4,7 @@ import type { MemberRef } from '@/lib/access/standing';
 import type { Prisma } from '@/lib/db/generated/client';
 import { type Tx, inWorkspace } from '@/lib/db/transaction';
 import { executionStatuses, openStatuses, proposalStatuses } from '../status';
-import { type FilterChoices, addressText, filterChoices, filtersSchema, matching } from './filters';
+import { addressText, filtersSchema, matching } from './filters';
 import { type Listed, type Row, forRows, toRows } from './rows';
 
 const PAGE_SIZE = 50;
@@ -21,11 +21,11 @@ export type HistoryQuery = z.output<typeof historyQuerySchema>;
 export type Page = { rows: Row[]; olderCursor: string | null };
 
 /** Every proposal, newest first. */
-export function listHistory(ref: MemberRef, query: HistoryQuery): Promise<Page & { choices: FilterChoices }> {
+export function listHistory(ref: MemberRef, query: HistoryQuery): Promise<Page> {
   return inWorkspace(ref.workspaceId, 'none', async (tx) => {
     await requireMember(tx, ref);
     const where = { ...matching(query), ...withStatus(query.status, tx.now) };
-    return { ...(await readPage(tx, where, query.before)), choices: await filterChoices(tx) };
+    return readPage(tx, where, query.before);
   });
 }
 

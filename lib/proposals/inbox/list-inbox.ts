@@ -3,7 +3,7 @@ import type { MemberRef } from '@/lib/access/standing';
 import { type Tx, inWorkspace } from '@/lib/db/transaction';
 import { mayBeApprovedTogether } from '../review/quorum';
 import { openStatuses } from '../status';
-import { type FilterChoices, type Filters, filterChoices, matching } from './filters';
+import { type Filters, matching } from './filters';
 import { type Listed, type Row, forRows, toRows } from './rows';
 import { byUrgency, waitsFor } from './triage';
 
@@ -13,10 +13,8 @@ export type InboxGroup = {
   rows: (Row & { selectable: boolean })[];
 };
 
-export type Inbox = { groups: InboxGroup[]; choices: FilterChoices };
-
 /** The open proposals, most urgent first, up to `perGroup` of each kind. */
-export function listInbox(ref: MemberRef, filters: Filters, perGroup: number): Promise<Inbox> {
+export function listInbox(ref: MemberRef, filters: Filters, perGroup: number): Promise<InboxGroup[]> {
   return inWorkspace(ref.workspaceId, 'none', async (tx) => {
     const member = await requireMember(tx, ref);
     const open = await openProposals(tx, filters);
@@ -32,7 +30,7 @@ export function listInbox(ref: MemberRef, filters: Filters, perGroup: number): P
       }));
       groups.push({ name, total: all.length, rows });
     }
-    return { groups, choices: await filterChoices(tx) };
+    return groups;
   });
 }
 

@@ -1,8 +1,8 @@
 import { History } from 'lucide-react';
 import type { Metadata } from 'next';
-import type { ReactNode } from 'react';
+import { type ReactNode, Suspense } from 'react';
 import { type SearchParams, withQuery } from '@/app/_server/address';
-import { currentMember } from '@/app/_server/viewer';
+import { type CurrentMember, currentMember } from '@/app/_server/viewer';
 import { FilterBar } from '@/components/inbox/filter-bar';
 import { RowKeys } from '@/components/inbox/row-keys';
 import { SteadyRows } from '@/components/inbox/steady-rows';
@@ -10,7 +10,14 @@ import { EmptyState } from '@/components/ui/empty-state';
 import { LiveRefresh } from '@/components/ui/live';
 import { PageHeader } from '@/components/ui/page-header';
 import { Pager } from '@/components/ui/pager';
-import { historyQuerySchema, historyStatuses, listHistory } from '@/lib/proposals/inbox/list-history';
+import { Skeleton } from '@/components/ui/skeleton';
+import { loadFilterChoices } from '@/lib/proposals/inbox/filters';
+import {
+  type HistoryQuery,
+  historyQuerySchema,
+  historyStatuses,
+  listHistory,
+} from '@/lib/proposals/inbox/list-history';
 
 export const metadata: Metadata = { title: 'History' };
 
@@ -20,15 +27,34 @@ export default async function HistoryPage({ params, searchParams }: Props): Prom
   const { slug } = await params;
   const member = await currentMember(slug);
   const query = historyQuerySchema.parse(await searchParams);
-  const { before, ...filters } = query;
-  const { rows, olderCursor, choices } = await listHistory(member, query);
-  const path = `/w/${slug}/history`;
+
   return (
     <>
       <PageHeader title="History" />
-      <FilterBar path={path} values={filters} choices={choices} statuses={historyStatuses} />
+      <FilterBar
+        path={`/w/${slug}/history`}
+        values={query}
+        choices={await loadFilterChoices(member)}
+        statuses={historyStatuses}
+      />
+      <Suspense key={withQuery('', query)} fallback={<Skeleton />}>
+        <Results member={member} query={query} />
+      </Suspense>
+      <RowKeys />
+      <LiveRefresh />
+    </>
+  );
+}
+
+/** A search reads every proposal there has been, so the page does not wait for it. */
+async function Results({ member, query }: { member: CurrentMember; query: HistoryQuery }): Promise<ReactNode> {
+  const { before, ...filters } = query;
+  const { rows, olderCursor } = await listHistory(member, query);
+  const path = `/w/${member.slug}/history`;
+  return (
+    <>
       {rows.length > 0 ? (
-        <SteadyRows key={withQuery('', query)} slug={slug} label="Proposals" rows={rows} />
+        <SteadyRows slug={member.slug} label="Proposals" rows={rows} />
       ) : (
         <EmptyState
           icon={<History />}
@@ -41,8 +67,6 @@ export default async function HistoryPage({ params, searchParams }: Props): Prom
         newest={before && withQuery(path, filters)}
         older={olderCursor && withQuery(path, { ...filters, before: olderCursor })}
       />
-      <RowKeys />
-      <LiveRefresh />
     </>
   );
 }

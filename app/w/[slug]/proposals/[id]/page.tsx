@@ -76,7 +76,10 @@ export default async function ReviewPage({ params, searchParams }: Props): Promi
                 <AgentAccount slug={slug} review={review} body={body} />
               </>
             )}
-            <Timeline entries={review.timeline} />
+            <Timeline
+              entries={review.timeline}
+              recordHref={member.role === 'reviewer' ? null : `/w/${slug}/audit/proposals/${id}`}
+            />
             {execution && <Effects path={path} execution={execution} />}
           </div>
         </div>
