@@ -56,7 +56,7 @@ export function Figure({ label, note, danger, children }: FigureProps): ReactNod
   return (
     <div
       className={clsx(
-        'max-w-full flex-auto px-4 py-3 sm:px-5 sm:py-4',
+        'max-w-full min-w-28 flex-auto px-4 py-3 sm:px-5 sm:py-4',
         danger ? 'bg-danger-soft text-danger' : 'bg-surface',
       )}
     >
@@ -64,7 +64,11 @@ export function Figure({ label, note, danger, children }: FigureProps): ReactNod
       <dd className="mt-0.5 text-[1.75rem]/9 font-semibold tracking-tight sm:text-[2rem]/10 [&_data]:whitespace-normal">
         {children}
       </dd>
-      {note && <dd className={clsx('text-xs first-letter:uppercase', !danger && 'text-muted')}>{note}</dd>}
+      {note && (
+        <dd className={clsx('text-xs first-letter:uppercase max-sm:w-0 max-sm:min-w-full', !danger && 'text-muted')}>
+          {note}
+        </dd>
+      )}
     </div>
   );
 }

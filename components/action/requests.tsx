@@ -5,6 +5,7 @@ import { CodeBlock } from '@/components/ui/code-block';
 import { formatCount } from '@/components/ui/format';
 import type { Effect } from '@/lib/action/action';
 import { LongList } from './long-list';
+import { requestText } from './request-text';
 
 export function Requests({ effects }: { effects: Effect[] }): ReactNode {
   if (effects.every(({ kind }) => kind === 'agent')) {
@@ -17,7 +18,7 @@ export function Requests({ effects }: { effects: Effect[] }): ReactNode {
           <CodeBlock
             key={index}
             label={`Request ${formatCount(index + 1)} of ${formatCount(effects.length)}`}
-            code={JSON.stringify(item, null, 2)}
+            code={requestText(item)}
           />
         ))
       }

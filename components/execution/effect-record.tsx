@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { requestText } from '@/components/action/request-text';
 import { outcomeWords, verdictWords } from '@/components/review/event-words';
 import { CodeBlock } from '@/components/ui/code-block';
 import { Disclosure } from '@/components/ui/disclosure';
@@ -22,7 +23,7 @@ export function EffectRecord({ effect }: { effect: EffectView }): ReactNode {
   return (
     <div className="space-y-3 text-[13px]/5">
       {request && request.kind !== 'agent' && (
-        <CodeBlock label={attempts.length > 0 ? 'What was sent' : 'Not sent'} code={JSON.stringify(request, null, 2)} />
+        <CodeBlock label={attempts.length > 0 ? 'What was sent' : 'Not sent'} code={requestText(request)} />
       )}
       <Facts>
         <Fact label="Effect id">

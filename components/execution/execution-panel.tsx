@@ -46,7 +46,7 @@ export function ExecutionPanel(props: Props): ReactNode {
 }
 
 function Settling({
-  execution: { proposalId, doubt, needsHuman, runByAgent, viewer },
+  execution: { proposalId, doubt, needsHuman, checkable, viewer },
   support,
   actions,
 }: Props): ReactNode {
@@ -70,7 +70,7 @@ function Settling({
           choices={{
             applied: 'It was applied',
             not_applied: 'It was not applied',
-            ...(needsHuman && !runByAgent && { check: 'Check again' }),
+            ...(checkable && { check: 'Check again' }),
           }}
         />
       )}

@@ -1,8 +1,11 @@
 'use client';
 
+import { clsx } from 'clsx';
+import { ListFilter } from 'lucide-react';
 import Form from 'next/form';
-import { type ReactNode, useEffect, useRef } from 'react';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { impactLooks } from '@/components/action/impact';
+import { Button } from '@/components/ui/button';
 import { Select, TextField } from '@/components/ui/field';
 import type { FilterChoices } from '@/lib/proposals/inbox/filters';
 import { statusName } from './status-badge';
@@ -20,6 +23,7 @@ type Props = {
 export function FilterBar({ path, values, choices, statuses }: Props): ReactNode {
   const typing = useRef<number>(undefined);
   const form = useRef<HTMLFormElement>(null);
+  const [unfolded, setUnfolded] = useState(Boolean(values.agent ?? values.operation ?? values.impact ?? values.status));
   const address = JSON.stringify(values);
   // Following a link to the bare page must empty the fields too, but never while someone is typing in them.
   useEffect(() => {
@@ -57,8 +61,11 @@ export function FilterBar({ path, values, choices, statuses }: Props): ReactNode
         hideLabel
         placeholder="Search by sentence, run or ticket"
         defaultValue={values.q}
-        className="grow-[9] basis-full sm:basis-56"
+        className="grow-[9] basis-56"
       />
+      <Button className="h-9! sm:hidden" aria-expanded={unfolded} onClick={() => setUnfolded(!unfolded)}>
+        <ListFilter /> Filters
+      </Button>
       {selects.map(
         ([name, label, any, options]) =>
           options && (
@@ -68,7 +75,7 @@ export function FilterBar({ path, values, choices, statuses }: Props): ReactNode
               label={label}
               hideLabel
               defaultValue={values[name] ?? ''}
-              className="grow basis-36"
+              className={clsx('grow basis-36', !unfolded && 'max-sm:hidden')}
             >
               <option value="">{any}</option>
               {options.map(([value, text]) => (

@@ -1,6 +1,7 @@
 'use client';
 
-import { CheckCheck, RefreshCw, SearchX } from 'lucide-react';
+import { clsx } from 'clsx';
+import { CheckCheck, Clock, RefreshCw, SearchX, ShieldAlert, Users } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { type ReactNode, useState } from 'react';
 import { Button, ButtonLink } from '@/components/ui/button';
@@ -77,7 +78,7 @@ export function InboxList({ slug, groups, filtered, moreHref, mostTogether }: Pr
                     key={row.id}
                     slug={slug}
                     row={row}
-                    lead={canSelect && checkbox(row)}
+                    lead={row.selectable ? checkbox(row) : <GroupMark group={name} />}
                     trail={<Deadline row={latest.get(row.id) ?? row} gone={!latest.has(row.id)} />}
                     muted={!latest.has(row.id)}
                   />
@@ -114,6 +115,22 @@ export function InboxList({ slug, groups, filtered, moreHref, mostTogether }: Pr
         )}
       </div>
     </>
+  );
+}
+
+const marks = {
+  mine: { Icon: ShieldAlert, means: 'A stronger tier, approved only on its own page' },
+  approved: { Icon: Clock, means: 'Approved' },
+  others: { Icon: Users, means: 'Not waiting for you' },
+};
+
+/** Stands where a checkbox would, and says why there is none. */
+function GroupMark({ group }: { group: InboxGroup['name'] }): ReactNode {
+  const { Icon, means } = marks[group];
+  return (
+    <span title={means} className={clsx('relative self-center', group === 'mine' ? 'text-accent' : 'text-muted')}>
+      <Icon />
+    </span>
   );
 }
 

@@ -34,7 +34,6 @@ type Props = {
 
 /** Its height does not depend on its status, so a live update to one row never shifts another. */
 export function ProposalRow({ slug, row, lead, trail, muted, children }: Props): ReactNode {
-  const count = plural(row.resourceCount, 'resource');
   return (
     <li
       className={clsx(
@@ -44,37 +43,35 @@ export function ProposalRow({ slug, row, lead, trail, muted, children }: Props):
     >
       {lead}
       <div className="min-w-0 flex-1">
-        <div className="grid gap-x-4 gap-y-1.5 @3xl:grid-cols-[minmax(0,1fr)_auto] @3xl:items-center">
-          <div className="min-w-0">
-            <Link
-              href={`/w/${slug}/proposals/${row.id}`}
-              prefetch={false}
-              data-row={row.id}
-              className="line-clamp-2 scroll-my-24 font-medium outline-none after:absolute after:inset-0 focus-visible:after:border-l-3 focus-visible:after:border-accent"
-            >
-              <Untrusted text={row.summary} />
-              <Opening />
-            </Link>
-            <p className="mt-0.5 truncate text-xs text-muted">
-              {row.agentName} · {row.tier}
-              {row.status === 'pending' &&
-                row.approvalsRequired > 1 &&
-                ` · ${row.approvals} of ${row.approvalsRequired} approvals`}
-              {row.recipientCount > 0 && ` · ${plural(row.recipientCount, 'outside recipient')}`}
-            </p>
-          </div>
-          <div className="flex flex-wrap items-center gap-x-3 gap-y-1 text-[13px] tabular-nums @3xl:flex-nowrap">
-            <span className="whitespace-nowrap @3xl:w-28 @3xl:text-right">{count}</span>
+        <div className="grid grid-cols-[minmax(0,1fr)_auto] items-center gap-x-3 @3xl:grid-cols-[minmax(0,1fr)_auto_auto]">
+          <Link
+            href={`/w/${slug}/proposals/${row.id}`}
+            prefetch={false}
+            data-row={row.id}
+            className="col-span-2 line-clamp-2 scroll-my-24 font-medium outline-none after:absolute after:inset-0 focus-visible:after:border-l-3 focus-visible:after:border-accent @3xl:col-span-1"
+          >
+            <Untrusted text={row.summary} />
+            <Opening />
+          </Link>
+          <p className="col-start-1 row-start-2 truncate text-xs/5 text-muted">
+            {row.agentName} · <span className="inline-block first-letter:uppercase">{row.tier}</span>
+            {row.status === 'pending' &&
+              row.approvalsRequired > 1 &&
+              ` · ${row.approvals} of ${row.approvalsRequired} approvals`}
+            {row.recipientCount > 0 && ` · ${plural(row.recipientCount, 'outside recipient')}`}
+          </p>
+          <p className="col-span-2 flex flex-wrap items-center gap-x-3 gap-y-1 text-[13px] tabular-nums @max-3xl:mt-1 @3xl:col-span-1 @3xl:col-start-2 @3xl:row-span-2 @3xl:row-start-1">
+            <span className="whitespace-nowrap">{plural(row.resourceCount, 'resource')}</span>
             <span className="font-medium empty:hidden @3xl:min-w-20 @3xl:text-right @3xl:empty:block">
               {row.cost && <Amount value={row.cost} />}
             </span>
             <span className="flex @3xl:ml-2 @3xl:w-25">
               <ImpactBadge impact={row.impact} />
             </span>
-            <span className="flex h-5 items-center gap-2 text-xs whitespace-nowrap text-muted @max-3xl:basis-full">
-              {trail ?? <Outcome row={row} />}
-            </span>
-          </div>
+          </p>
+          <p className="col-start-2 row-start-2 flex h-5 items-center gap-2 text-xs whitespace-nowrap text-muted @3xl:col-start-3 @3xl:row-span-2 @3xl:row-start-1">
+            {trail ?? <Outcome row={row} />}
+          </p>
         </div>
         {children}
       </div>

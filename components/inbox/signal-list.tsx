@@ -1,4 +1,4 @@
-import { Radar } from 'lucide-react';
+import { CircleAlert } from 'lucide-react';
 import Link from 'next/link';
 import { Fragment, type ReactNode } from 'react';
 import { Amount } from '@/components/ui/amount';
@@ -18,7 +18,7 @@ export function SignalList({ slug, row, signals, className }: Props): ReactNode 
     <ul aria-label="Signals" className={className}>
       {signals.map((signal) => (
         <li key={signal.kind} className="flex gap-2.5">
-          <Radar className="mt-0.5 text-warn" />
+          <CircleAlert className="mt-0.5 text-warn" />
           <p className="min-w-0">{describe(signal, row, slug)}</p>
         </li>
       ))}

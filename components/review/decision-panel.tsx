@@ -1,22 +1,31 @@
 'use client';
 
 import { clsx } from 'clsx';
+import Link from 'next/link';
 import { useRouter } from 'next/navigation';
 import { type ReactNode, useRef } from 'react';
+import { confirmWithPasskey } from '@/components/passkeys/ceremonies';
 import { ButtonLink } from '@/components/ui/button';
 import { TextField } from '@/components/ui/field';
 import { Form, SubmitButton } from '@/components/ui/form';
 import type { FormAction } from '@/components/ui/form-state';
 import { useShortcuts } from '@/components/ui/shortcuts';
+import type { ApprovalCeremony } from '@/lib/access/passkeys/confirm';
 import type { Standing } from '@/lib/proposals/inbox/load-review';
 import { DecisionStatus, leaveWord } from './decision-status';
 import { RemarkFields } from './remark-fields';
 import { TierHeader } from './tier-header';
 
-type Props = { slug: string; standing: Standing; decide: FormAction<'ended'>; actionShown: boolean };
+type Props = {
+  slug: string;
+  standing: Standing;
+  decide: FormAction<'ended'>;
+  requestChallenge: FormAction<ApprovalCeremony>;
+  actionShown: boolean;
+};
 
 /** The one place where a member decides. It sends back only the proposal's id and the digest that this page shows. */
-export function DecisionPanel({ slug, standing, decide, actionShown }: Props): ReactNode {
+export function DecisionPanel({ slug, standing, decide, requestChallenge, actionShown }: Props): ReactNode {
   const { id, actionHash, open, viewer } = standing;
   const router = useRouter();
   const panel = useRef<HTMLDivElement>(null);
@@ -56,6 +65,10 @@ export function DecisionPanel({ slug, standing, decide, actionShown }: Props): R
         hidden={{ proposalId: id, actionHash }}
         quiet
         resetOnDone
+        prepare={async (data) => {
+          if (data.get('verb') === 'approve' && standing.decision.thresholds.confirm === 'passkey')
+            await confirmWithPasskey(requestChallenge, data);
+        }}
         className="flex flex-col gap-2 lg:gap-3"
         onResult={({ status }) => {
           if (status === 'done' && thenNext.current) {
@@ -92,6 +105,14 @@ function Controls({
           <TextField label={typed.label} name="typed" inputMode="decimal" autoComplete="off" disabled={!canApprove} />
         )}
       </div>
+      {standing.decision.thresholds.confirm === 'passkey' && (
+        <p className="text-xs text-muted">
+          Your device will ask for your passkey.{' '}
+          <Link href="/account" prefetch={false} className="link">
+            Add a passkey
+          </Link>
+        </p>
+      )}
       <div className="grid grid-cols-2 gap-2">
         <SubmitButton name="verb" value="approve" size="lg" disabled={!canApprove}>
           Approve

@@ -3,6 +3,7 @@
 import { type ReactNode, use, useEffect, useState } from 'react';
 import type { Tone } from '@/components/ui/badge';
 import { useFormResult } from '@/components/ui/form';
+import { plural } from '@/components/ui/format';
 import { Notice } from '@/components/ui/notice';
 import { Untrusted } from '@/components/ui/untrusted';
 import type { Standing } from '@/lib/proposals/inbox/load-review';
@@ -35,7 +36,12 @@ export function DecisionStatus({ standing }: { standing: Standing }): ReactNode 
       ];
     }
     const overtaken = standing.ended !== null && state.status === 'done' && state.data !== 'ended';
-    if (state.status === 'done' && !overtaken) return [standing.ended ? 'neutral' : 'ok', state.message ?? ''];
+    if (state.status === 'done' && !overtaken) {
+      const missing =
+        standing.open && standing.viewer.hasApproved ? standing.approvalsRequired - standing.approvals : 0;
+      const rest = missing > 0 ? ` It needs ${plural(missing, 'more approval')}.` : '';
+      return [standing.ended ? 'neutral' : 'ok', `${state.message}${rest}`];
+    }
     if (standing.status !== arrival.status)
       return ['warn', `This changed while you were reading. ${standingWords(standing)}`];
     return arrival.cameFromApproving ? ['neutral', 'Your approval of the last one is in. This is the next.'] : null;

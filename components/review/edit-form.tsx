@@ -36,6 +36,8 @@ export function EditForm({ action, shown, values, support, back }: Props): React
         autoFocus
         rows={Math.min(text.split('\n').length + 2, 24)}
         defaultValue={text}
+        // Wrapping one endless word would freeze the page.
+        wrap={/\S{2000}/.test(text) ? 'off' : 'soft'}
         hint="JSON. A secret shows as its digest: leave that as it is to keep the secret."
       />
       <RemarkFields support={support} />

@@ -63,9 +63,7 @@ export function eventWords({ type, data, who }: TimelineEntry): Words {
     case 'effect.checked':
       return did(`checked the target: ${verdictWords[String(data.verdict)]}`);
     case 'effect.settled':
-      return who
-        ? did(`settled an effect as ${data.status === 'succeeded' ? 'applied' : 'not applied'}`)
-        : happened(`Effect: ${String(data.status)}`);
+      return did(`settled an effect as ${data.status === 'succeeded' ? 'applied' : 'not applied'}`);
     case 'execution.needs_human':
       return did('called a person');
     case 'execution.check_requested':

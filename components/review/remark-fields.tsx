@@ -4,14 +4,13 @@ import type { ReactNode } from 'react';
 import { TextArea, TextField } from '@/components/ui/field';
 import { limits } from '@/lib/base/limits';
 
-type Props = { support: boolean; label?: string; placeholder?: string; required?: boolean };
+type Props = { support: boolean; label?: string; placeholder?: string };
 
 /** What a member says with a decision. Outside support must always give both a reason and a ticket. */
 export function RemarkFields({
   support,
   label = 'Comment',
   placeholder = 'Optional. The agent can read it.',
-  required,
 }: Props): ReactNode {
   return (
     <>
@@ -20,8 +19,8 @@ export function RemarkFields({
         name="comment"
         rows={2}
         maxLength={limits.commentCharacters}
-        required={required}
-        placeholder={support ? 'Your reason, which is required' : placeholder}
+
+        placeholder={support ? 'Required' : placeholder}
       />
       {support && (
         <TextField

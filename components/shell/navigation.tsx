@@ -38,13 +38,13 @@ export function Navigation({ slug, role, overview }: { slug: string; role: Role;
   const home = `/w/${slug}`;
   return (
     <nav aria-label="Workspace" className="flex flex-1 flex-col gap-px overflow-y-auto">
-      <NavLink href={home} under={`${home}/proposals/`} icon={<Inbox />} count={overview.waiting}>
+      <NavLink href={home} under={[`${home}/proposals/`, `${home}/together`]} icon={<Inbox />} count={overview.waiting}>
         Inbox
       </NavLink>
       <NavLink href={`${home}/attention`} icon={<TriangleAlert />} count={overview.needAttention}>
         Needs attention
       </NavLink>
-      <NavLink href={`${home}/history`} under={`${home}/runs/`} icon={<History />}>
+      <NavLink href={`${home}/history`} under={[`${home}/runs/`]} icon={<History />}>
         History
       </NavLink>
       <NavLink href={`${home}/insights`} icon={<ChartColumn />}>

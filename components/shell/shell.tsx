@@ -59,7 +59,10 @@ function WorkspaceSwitcher({ current, memberships }: { current: Membership; memb
   );
   return (
     <>
-      <a href="#content" className="fixed -top-20 left-2 z-50 rounded-md bg-surface px-3 py-2 shadow-float focus:top-2">
+      <a
+        href="#content"
+        className="fixed top-2 left-2 z-50 rounded-md bg-surface px-3 py-2 shadow-float not-focus:sr-only"
+      >
         Skip to content
       </a>
       <Menu trigger={trigger}>

@@ -30,20 +30,20 @@ export function Sidebar({ top, children }: { top: ReactNode; children: ReactNode
 
 type NavLinkProps = {
   href: string;
-  /** The link is current on its own page, and on any page whose path starts with this. */
-  under?: string;
+  /** The link is current on its own page, and on any page whose path starts with one of these. */
+  under?: string[];
   icon: ReactNode;
   count?: number;
   children: string;
 };
 
-export function NavLink({ href, under = `${href}/`, icon, count, children }: NavLinkProps): ReactNode {
+export function NavLink({ href, under = [`${href}/`], icon, count, children }: NavLinkProps): ReactNode {
   const path = usePathname();
   return (
     <Link
       href={href}
       prefetch={false}
-      aria-current={path === href || path.startsWith(under) ? 'page' : undefined}
+      aria-current={path === href || under.some((start) => path.startsWith(start)) ? 'page' : undefined}
       className="flex h-9 items-center gap-2.5 rounded-md px-2 font-medium text-muted -outline-offset-2 hover:bg-hover hover:text-ink aria-[current]:bg-hover aria-[current]:text-ink lg:h-7.5 lg:text-[13px]"
     >
       <Loading>{icon}</Loading>

@@ -1,5 +1,6 @@
 'use client';
 
+import { clsx } from 'clsx';
 import { ArrowRight } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Json } from '@/lib/base/json';
@@ -69,8 +70,13 @@ function Change(field: FieldChange): ReactNode {
   return (
     <span className="flex flex-wrap items-start gap-x-1.5 gap-y-1">
       {before !== undefined && (
-        <del className="min-w-0 text-muted decoration-muted/60">
+        <del className={clsx('min-w-0 text-muted', after === undefined ? 'no-underline' : 'decoration-muted/60')}>
           <span className="sr-only">was </span>
+          {after === undefined && (
+            <span aria-hidden className="mr-1.5">
+              −
+            </span>
+          )}
           <Value value={exact(before)} />
         </del>
       )}

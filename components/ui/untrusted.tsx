@@ -1,5 +1,5 @@
 import { clsx } from 'clsx';
-import type { ReactNode } from 'react';
+import { Fragment, type ReactNode } from 'react';
 import { type TextPiece, inspectText, markText } from '@/lib/base/untrusted-text';
 
 /** Past this, markers are written into the text instead of each being an element. */
@@ -12,13 +12,13 @@ export function Untrusted({ text, dir, className }: { text: string; dir?: 'ltr';
   const pieces = inspectText(text);
   return (
     <bdi dir={dir} className={clsx('wrap-anywhere', className)}>
-      {pieces.length > MOST_PIECES ? markText(text) : pieces.map(show)}
+      {pieces.length > MOST_PIECES ? breakable(markText(text)) : pieces.map(show)}
     </bdi>
   );
 }
 
 function show({ kind, text }: TextPiece, index: number): ReactNode {
-  if (kind === 'plain') return text;
+  if (kind === 'plain') return <Fragment key={index}>{breakable(text)}</Fragment>;
   if (kind === 'hidden') {
     return (
       <mark key={index} dir="ltr" title="An invisible or direction-changing character" className={marker}>
@@ -28,8 +28,14 @@ function show({ kind, text }: TextPiece, index: number): ReactNode {
   }
   return (
     <span key={index} title="Written with letters that imitate another alphabet's">
-      <span className="underline decoration-warn decoration-wavy">{text}</span>{' '}
+      <span className="underline decoration-warn decoration-wavy">{breakable(text)}</span>{' '}
       <mark className={marker}>look-alike</mark>
     </span>
   );
+}
+
+/** A browser takes quadratic time to wrap one endless word: 100 KB of it would freeze the page for minutes. */
+function breakable(text: string): ReactNode {
+  const parts = text.split(/(\S{200})/u);
+  return parts.length === 1 ? text : parts.flatMap((part, index) => (index % 2 ? [part, <wbr key={index} />] : part));
 }

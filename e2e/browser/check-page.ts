@@ -32,6 +32,7 @@ export async function checkPage(page: Page, name?: string) {
   };
 
   await expect(page).toHaveTitle(/./);
+  await page.evaluate(() => scrollTo(0, 0));
   await photograph('desktop');
   expect(await violations(page), 'axe, light').toEqual([]);
   await page.emulateMedia({ colorScheme: 'dark' });

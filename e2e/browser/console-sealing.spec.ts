@@ -1,5 +1,8 @@
-import { PASSWORD, people } from '../support/workspace';
+import { once } from 'node:events';
+import { createServer, request } from 'node:http';
+import { PASSWORD, createWorkspace, people } from '../support/workspace';
 import { captureAction, checkPage, expect, open, test } from './fixtures';
+import { launchGate } from './launch-gate';
 
 const button = (page, name) => page.getByRole('button', { name });
 
@@ -116,7 +119,7 @@ test('pages run no script but their own, cannot be framed, and sign-in leads now
   gate,
   pageFaults,
 }) => {
-  await page.route('**/login?*', async (route) => {
+  await page.route(/\/login\?/, async (route) => {
     if (route.request().method() !== 'GET') return route.continue();
     const response = await route.fetch();
     await route.fulfill({
@@ -142,4 +145,36 @@ test('pages run no script but their own, cannot be framed, and sign-in leads now
   await expect(page).toHaveURL('/login');
   await page.goto('/');
   await expect(page).toHaveURL('/login');
+});
+
+test('the console works at its public address, behind a proxy that passes on no host', async ({ page }) => {
+  const proxy = createServer((incoming, outgoing) => {
+    const headers = { ...incoming.headers, host: new URL(gate.url).host };
+    const onward = request(gate.url + incoming.url, { method: incoming.method, headers }, (reply) =>
+      reply.pipe(outgoing.writeHead(reply.statusCode, reply.headers)),
+    );
+    incoming.pipe(onward.on('error', () => outgoing.destroy()));
+  });
+  await once(proxy.listen(0, '127.0.0.1'), 'listening');
+  const address = `http://127.0.0.1:${proxy.address().port}`;
+  const gate = await launchGate({ COUNTERSIGN_URL: address });
+  try {
+    const { agent } = await createWorkspace(
+      gate,
+      'http://127.0.0.1:9',
+      (file) => (file.members = file.members.slice(0, 1)),
+    );
+    const proposal = await agent.propose('deploy', { service: 'api' });
+    await page.goto(proposal.reviewUrl);
+    await page.getByLabel('Email').fill(people.ada.email);
+    await page.getByLabel('Password').fill(PASSWORD);
+    await button(page, 'Sign in').click();
+    await button(page, 'Approve').click();
+    await expect(page.getByRole('status')).toHaveText('You approved this.');
+    expect(new URL(page.url()).origin).toBe(address);
+  } finally {
+    await page.close();
+    proxy.close().closeAllConnections();
+    await gate.stop();
+  }
 });

@@ -25,20 +25,7 @@ export default async function InboxPage({ params, searchParams }: Props): Promis
   const path = `/w/${slug}`;
   return (
     <>
-      <PageHeader
-        title="Inbox"
-        actions={
-          <ShortcutHints
-            hints={[
-              ['J K', 'move'],
-              ['↵', 'open'],
-              ['X', 'select'],
-              ['B', 'review together'],
-              ['/', 'search'],
-            ]}
-          />
-        }
-      />
+      <PageHeader title="Inbox" />
       <FilterBar path={path} values={filters} choices={choices} />
       <InboxList
         key={withQuery('', { ...filters, show })}
@@ -48,7 +35,17 @@ export default async function InboxPage({ params, searchParams }: Props): Promis
         moreHref={withQuery(path, { ...filters, show: show + ROWS_AT_A_TIME })}
         mostTogether={MOST_TOGETHER}
       />
-      <div className="h-16" />
+      <div className="mt-6 mb-16">
+        <ShortcutHints
+          hints={[
+            ['J K', 'move'],
+            ['↵', 'open'],
+            ['X', 'select'],
+            ['B', 'review together'],
+            ['/', 'search'],
+          ]}
+        />
+      </div>
       <RowKeys />
       <LiveRefresh />
     </>

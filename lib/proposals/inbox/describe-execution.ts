@@ -1,6 +1,8 @@
 import type { Action } from '@/lib/action/action';
 import type { Member } from '@/lib/db/generated/client';
 import type { Tx } from '@/lib/db/transaction';
+import { loadOperation } from '@/lib/operations/load-operation';
+import { recovery } from '@/lib/operations/recovery';
 import { whyCannotAccept, whyNoSay } from '../authority';
 import { type LoadedProposal, bodyKey } from '../load-proposal';
 import type { Evidence } from '../public-form';
@@ -21,6 +23,8 @@ export type ExecutionView = {
   needsHuman: boolean;
   detail: string | null;
   runByAgent: boolean;
+  /** Whether the operation gives the gate any way to look again. */
+  checkable: boolean;
   counts: { status: EffectStatus; count: number }[];
   effects: { page: EffectView[]; from: number; pageSize: number; total: number };
   doubt: Doubt | null;
@@ -66,6 +70,7 @@ export async function describeExecution(
     needsHuman: execution.needsHuman,
     detail: execution.detail,
     runByAgent: proposal.runByAgent,
+    checkable: execution.needsHuman && (await isCheckable(tx, proposal)),
     counts: groups.map(({ status, _count }) => ({ status: status as EffectStatus, count: _count })),
     effects: { page, from, pageSize: EFFECTS_A_PAGE, total },
     doubt: execution.status === 'unknown' ? await describeDoubt(tx, proposal.id, action, cast) : null,
@@ -81,6 +86,11 @@ export async function describeExecution(
       cannotAccept: whyCannotAccept(member, proposal, tx.now),
     },
   };
+}
+
+async function isCheckable(tx: Tx, { operationId, operationVersion }: LoadedProposal): Promise<boolean> {
+  const operation = await loadOperation(tx, { id: operationId, version: operationVersion });
+  return operation !== null && Object.values(recovery(operation)).some((way) => way !== null);
 }
 
 export async function describeDoubt(

@@ -4,8 +4,9 @@ import { refresh } from 'next/cache';
 import { redirect } from 'next/navigation';
 import { z } from 'zod';
 import { type Outcome, memberAction } from '@/app/_server/form-action';
+import { passkeyField } from '@/app/_server/passkey-field';
 import { optionalText } from '@/app/_server/read-form';
-import { plural } from '@/components/ui/format';
+
 import { GateError, isGateError } from '@/lib/base/errors';
 import { type JsonObject, isJsonObject } from '@/lib/base/json';
 import { parseStrictJson } from '@/lib/base/strict-json';
@@ -28,14 +29,16 @@ const rejections = {
 };
 
 export const decide = memberAction(
-  shownSchema.extend({ verb: z.enum(['approve', 'withdraw', 'reject', 'stop', 'ask']), typed: optionalText }),
-  async (member, { verb, typed, ...shown }): Promise<Outcome<'ended'>> => {
+  shownSchema.extend({
+    verb: z.enum(['approve', 'withdraw', 'reject', 'stop', 'ask']),
+    typed: optionalText,
+    passkey: passkeyField,
+  }),
+  async (member, { verb, typed, passkey, ...shown }): Promise<Outcome<'ended'>> => {
     try {
       if (verb === 'approve') {
-        const { stillNeeded } = await approve(member, { ...shown, typed });
-        return stillNeeded > 0
-          ? `You approved this. It needs ${plural(stillNeeded, 'more approval')}.`
-          : 'You approved this.';
+        await approve(member, { ...shown, typed, passkey });
+        return 'You approved this.';
       }
       if (verb === 'withdraw') {
         await withdraw(member, shown);

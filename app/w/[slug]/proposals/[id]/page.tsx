@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { z } from 'zod';
 import type { SearchParams } from '@/app/_server/address';
 import { currentMember, orNotFound } from '@/app/_server/viewer';
+import { requestChallengeAction } from '@/app/account/challenge-action';
 import { ActionView } from '@/components/action/action-view';
 import { Sentence } from '@/components/action/sentence';
 import { Effects } from '@/components/execution/effects';
@@ -84,7 +85,13 @@ export default async function ReviewPage({ params, searchParams }: Props): Promi
           </div>
         </div>
         <Rail review={review}>
-          <DecisionPanel slug={slug} standing={standing} decide={decide} actionShown={typeof body !== 'string'} />
+          <DecisionPanel
+            slug={slug}
+            standing={standing}
+            decide={decide}
+            requestChallenge={requestChallengeAction}
+            actionShown={typeof body !== 'string'}
+          />
         </Rail>
         <ReviewLive path={path} revision={review.revision} />
       </div>
