@@ -85,18 +85,19 @@ export function ImpactFigure({ impact, note }: { impact: Impact; note?: string }
   );
 }
 
-export type ResourceChange = 'create' | 'change' | 'delete';
+/** `write`: nothing is known of its state before, so it may be new or may be overwritten. */
+export type ResourceChange = 'write' | 'change' | 'delete';
 
 /** Null when the operation does not say what becomes of the resource. */
 export function changeOf({ before, after }: Resource): ResourceChange | null {
-  if (before === null) return after === null ? null : 'create';
+  if (before === null) return after === null ? null : 'write';
   if (after === null) return 'delete';
   return JSON.stringify(before) === JSON.stringify(after) ? null : 'change';
 }
 
 function totals(resources: Resource[]): string[] {
   const changes = resources.map(changeOf);
-  return (['create', 'change', 'delete'] as const).flatMap((kind) => {
+  return (['write', 'change', 'delete'] as const).flatMap((kind) => {
     const count = changes.filter((change) => change === kind).length;
     return count > 0 ? `${formatCount(count)} to ${kind}` : [];
   });

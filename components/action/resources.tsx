@@ -10,7 +10,7 @@ import { changeOf } from './figures';
 import { LongList } from './long-list';
 
 const changeLooks = {
-  create: { name: 'Create', Icon: Plus },
+  write: { name: 'Write', Icon: Plus },
   change: { name: 'Change', Icon: Pencil },
   delete: { name: 'Delete', Icon: Minus },
 };
