@@ -14,7 +14,7 @@ const config = {
     'pg-boss',
     'pino',
     'postgrator',
-    'proper-lockfile',
+
     'rate-limiter-flexible',
     'undici',
   ],

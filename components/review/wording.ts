@@ -12,6 +12,7 @@ export const endingWords: Record<EndCause, string> = {
   action_mismatch: 'Revoked: the action was no longer the one that was hashed.',
   resource_changed: 'Revoked: a resource changed after it was proposed.',
   permission_changed: 'Revoked: someone it relied on lost a permission.',
+  restored: 'Revoked: the gate was restored from a backup.',
   policy_changed: 'Revoked: the policy changed.',
   operation_changed: 'Revoked: the operation or its connection changed.',
 };

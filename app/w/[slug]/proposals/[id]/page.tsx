@@ -9,6 +9,7 @@ import { Sentence } from '@/components/action/sentence';
 import { Effects } from '@/components/execution/effects';
 import { ExecutionPanel } from '@/components/execution/execution-panel';
 import { SignalList } from '@/components/inbox/signal-list';
+import { NoteOpening } from '@/components/insights/note-opening';
 import { AgentAccount } from '@/components/review/agent-account';
 import { Announcer } from '@/components/review/announcer';
 import { Byline } from '@/components/review/byline';
@@ -93,6 +94,7 @@ export default async function ReviewPage({ params, searchParams }: Props): Promi
             actionShown={typeof body !== 'string'}
           />
         </Rail>
+        {standing.status === 'pending' && <NoteOpening path={path} />}
         <ReviewLive path={path} revision={review.revision} />
       </div>
     </Announcer>
