@@ -59,7 +59,7 @@ export function FilterBar({ path, values, choices, statuses }: Props): ReactNode
         name="q"
         label="Search"
         hideLabel
-        placeholder="Search by sentence, run or ticket"
+        placeholder="Search proposals"
         defaultValue={values.q}
         className="grow-[9] basis-56"
       />

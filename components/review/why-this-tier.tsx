@@ -21,7 +21,7 @@ export function WhyThisTier({ review: { standing, rules, body } }: { review: Rev
       </div>
       <ol className="space-y-1">
         {decision.steps.map((step, index) => (
-          <li key={index}>
+          <li key={index} className="first-letter:uppercase">
             <Value value={step} />
           </li>
         ))}
