@@ -12,7 +12,7 @@ export async function requireMember(
 ): Promise<Member> {
   const [found] = await select<{ member: object }>(
     tx,
-  )`SELECT to_json(m) AS member FROM members m WHERE id = ${memberId}`;
+  )`SELECT to_json(m) AS member FROM members m WHERE workspace_id = ${tx.workspace.id} AND id = ${memberId}`;
   const member = found && fromJson<Member>(found.member);
   if (!member || !inGoodStanding(member, tx.now)) {
     throw new GateError('forbidden', 'You are no longer a member of this workspace.');

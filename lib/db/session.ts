@@ -18,6 +18,8 @@ function nameOf(text: string): string | undefined {
 export class Session {
   readonly rows = new PendingRows();
   open = true;
+  /** The workspace that model calls are confined to; null under the directory role. */
+  workspaceId: string | null = null;
   /** The error that aborted the transaction, which explains more than those that follow from it. */
   failure: unknown;
   private last: Promise<unknown> = Promise.resolve();

@@ -101,6 +101,7 @@ export function acrossWorkspaces<T>(_why: WayAcross, work: (db: Db) => Promise<T
 /** Steps into the directory role inside a workspace's transaction, so that a user and a member change together. */
 export async function withDirectory<T>(tx: Tx, work: (db: Db) => Promise<T>): Promise<T> {
   await assumeRole(tx.db, 'countersign_directory');
+  tx.session.workspaceId = null;
   let result: T;
   try {
     result = await work(tx.db);
@@ -108,6 +109,8 @@ export async function withDirectory<T>(tx: Tx, work: (db: Db) => Promise<T>): Pr
     // After a database error this fails too, and the transaction is lost anyway.
     await assumeRole(tx.db, 'countersign_app').catch(() => {});
     throw error;
+  } finally {
+    tx.session.workspaceId = tx.workspace.id;
   }
   await assumeRole(tx.db, 'countersign_app');
   return result;
@@ -160,6 +163,7 @@ async function runSealed<T>(
   const [entered] = rows as { now: Date; workspace: WorkspaceState | null }[];
   if (!entered?.workspace) throw new GateError('not_found', 'There is no such workspace.');
 
+  session.workspaceId = id;
   const topics = new Set<string>();
   const batches = new Map<BatchWriter<never>, unknown[]>();
   const tx: Tx = {

@@ -4,13 +4,13 @@ import { type Insights, QUICK_SECONDS } from './insights';
 
 /** Proposals that were stopped, and requests that were refused before they became one. */
 export function countRefusals(tx: Tx, scope: Scope): Promise<Insights['refusals']> {
-  const { from, until, agent, operation } = scope;
+  const { workspaceId, from, until, agent, operation } = scope;
   return tx.db.$queryRaw`
     SELECT refusal AS cause, 'proposal' AS stage, count(*)::int AS count FROM (${cohort(scope)}) c
     WHERE refusal IS NOT NULL GROUP BY refusal
     UNION ALL
     SELECT data ->> 'code', 'request', count(*)::int FROM events
-    WHERE type = 'request.refused' AND data ->> 'what' = 'propose' AND at > ${from} AND at <= ${until}
+    WHERE workspace_id = ${workspaceId} AND type = 'request.refused' AND data ->> 'what' = 'propose' AND at > ${from} AND at <= ${until}
       AND (${agent}::text IS NULL OR actor_id IN (SELECT id FROM agents WHERE name = ${agent}))
       AND (${operation}::text IS NULL OR data ->> 'operation' = ${operation})
     GROUP BY 1

@@ -8,6 +8,6 @@ export function noteOpening(ref: MemberRef, proposalId: string): Promise<void> {
     const member = await requireMember(tx, ref);
     await tx.db.$executeRaw`
       INSERT INTO openings SELECT workspace_id, id, ${member.id}, ${tx.now} FROM proposals
-      WHERE id = ${proposalId} AND status = 'pending' ON CONFLICT DO NOTHING`;
+      WHERE workspace_id = ${ref.workspaceId} AND id = ${proposalId} AND status = 'pending' ON CONFLICT DO NOTHING`;
   });
 }

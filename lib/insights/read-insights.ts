@@ -31,7 +31,14 @@ export function readInsightsAsOperator(workspaceId: string, query: InsightsQuery
 async function gather(tx: Tx, query: InsightsQuery): Promise<Insights> {
   const until = query.until ? new Date(query.until) : tx.now;
   const from = after(until, -query.days * durationMs('1d'));
-  const scope = { from, until, now: tx.now, agent: query.agent || null, operation: query.operation || null };
+  const scope = {
+    workspaceId: tx.workspace.id,
+    from,
+    until,
+    now: tx.now,
+    agent: query.agent || null,
+    operation: query.operation || null,
+  };
   return {
     from: from.toISOString(),
     until: until.toISOString(),

@@ -35,7 +35,7 @@ export async function loadProposal(tx: Tx, id: string, agentId?: string): Promis
       (SELECT to_json(e) FROM executions e WHERE e.proposal_id = p.id) AS execution,
       ARRAY(SELECT json_build_array(a, (SELECT m FROM members m WHERE m.id = a.member_id))
         FROM approvals a WHERE a.proposal_id = p.id ORDER BY a.id) AS approvals
-    FROM proposals p WHERE p.id = ${id}`;
+    FROM proposals p WHERE p.workspace_id = ${tx.workspace.id} AND p.id = ${id}`;
   if (!found || (agentId !== undefined && found.proposal.agent_id !== agentId)) throw noSuchProposal();
   return {
     ...proposalFromJson(found.proposal),
@@ -56,7 +56,7 @@ export async function lockProposal(tx: Tx, id: string, agentId?: string): Promis
   const [[locked], proposal] = await Promise.all([
     select<{ now: Date }>(tx)`
       SELECT date_trunc('milliseconds', clock_timestamp()) AS now
-      FROM (SELECT FROM proposals WHERE id = ${id} FOR NO KEY UPDATE) AS locked`,
+      FROM (SELECT FROM proposals WHERE workspace_id = ${tx.workspace.id} AND id = ${id} FOR NO KEY UPDATE) AS locked`,
     loadProposal(tx, id, agentId),
   ]);
   if (!locked) throw noSuchProposal();
@@ -76,7 +76,7 @@ export async function loadBody(
   const [body] = await select<Omit<LoadedBody, 'action'> & { action: string }>(tx)`
     SELECT workspace_id AS "workspaceId", proposal_id AS "proposalId", action, summary_parts AS "summaryParts", reason,
       evidence, inputs, expected_versions AS "expectedVersions", context, encrypted_secrets AS "encryptedSecrets"
-    FROM proposal_bodies WHERE proposal_id = ${id}`;
+    FROM proposal_bodies WHERE workspace_id = ${tx.workspace.id} AND proposal_id = ${id}`;
   const action = body && decodeAction({ text: body.action, actionHash });
   return action ? { ...body, action } : null;
 }

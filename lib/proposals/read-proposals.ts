@@ -44,7 +44,7 @@ export async function readFull(tx: Tx, id: string, agentId?: string): Promise<Fu
             FROM attempts WHERE effect_id = f.id ORDER BY number) t))
         FROM effects f WHERE f.execution_id = e.id ORDER BY f.position) AS effects
     FROM proposals p LEFT JOIN proposal_bodies b ON b.proposal_id = p.id LEFT JOIN executions e ON e.proposal_id = p.id
-    WHERE p.id = ${id}`;
+    WHERE p.workspace_id = ${tx.workspace.id} AND p.id = ${id}`;
   if (!found) throw noSuchProposal();
 
   const effects = found.effects.map((effect) => ({ ...effect, attempts: effect.attempts.map(fromJson) }));

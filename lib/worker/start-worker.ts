@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { auditTasks } from '@/lib/audit/tasks';
 import { log } from '@/lib/base/log';
@@ -35,6 +36,8 @@ export function startWorker(): () => Promise<void> {
   const dispatcher = createDispatcher();
   const tasks = allTasks(dispatcher);
   const stopping = new AbortController();
+  // Every routine listens for it between runs.
+  setMaxListeners(0, stopping.signal);
   const loops = [
     workJobs(
       tasks.flatMap(({ handlers }) => handlers),

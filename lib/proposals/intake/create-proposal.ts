@@ -157,7 +157,9 @@ async function findDenial(
   const needed = decision.approvalsRequired;
   if (needed === 0) return null;
 
-  const rows = await select<{ member: unknown }>(tx)`SELECT to_json(m) AS member FROM members m WHERE active`;
+  const rows = await select<{ member: unknown }>(
+    tx,
+  )`SELECT to_json(m) AS member FROM members m WHERE workspace_id = ${tx.workspace.id} AND active`;
   const members = rows.map(({ member }) => fromJson<Member>(member));
   const reviewable = { requiredScope: action.requiredScope, area: action.area, agent, decision };
   const eligible = members.filter((member) => !whyCannotApprove(member, reviewable, tx.now)).length;

@@ -95,7 +95,7 @@ export async function findUnknownTwin(tx: Tx, argumentsHash: string): Promise<Un
   const [twin] = await select<UnknownTwin>(tx)`
     SELECT p.id, p.agent_id AS "agentId" FROM executions e,
       LATERAL (SELECT id, agent_id, arguments_hash FROM proposals WHERE id = e.proposal_id OFFSET 0) p
-    WHERE e.status = 'unknown' AND p.arguments_hash = ${argumentsHash} LIMIT 1`;
+    WHERE e.workspace_id = ${tx.workspace.id} AND e.status = 'unknown' AND p.arguments_hash = ${argumentsHash} LIMIT 1`;
   return twin ?? null;
 }
 
