@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { IncomingMessage, Server, ServerResponse } from 'node:http';
 import path from 'node:path';
+import { clientAddress } from '@/lib/base/client-address';
 import { packageRoot } from '@/lib/base/package-root';
 import { settings } from '@/lib/base/settings';
 
@@ -18,14 +19,18 @@ export async function openConsole(httpServer: Server): Promise<Console> {
   Object.assign(process.env, { NEXT_TELEMETRY_DISABLED: '1', NODE_ENV: dev ? 'development' : 'production' });
 
   const { default: next } = await import('next');
-  const { host, port } = settings();
+  const { host, port, trustedProxies } = settings();
   const app = next({ dir, dev, hostname: host, port, httpServer, quiet: !dev });
   await app.prepare();
   const handle = app.getRequestHandler();
   return {
     serve: (request, response) => {
       // Set here so that a client cannot choose the address that its sign-in attempts are counted under.
-      request.headers['x-countersign-address'] = request.socket.remoteAddress;
+      request.headers['x-countersign-address'] = clientAddress(
+        request.socket.remoteAddress ?? '',
+        String(request.headers['x-forwarded-for'] ?? ''),
+        trustedProxies,
+      );
       return handle(request, response);
     },
     close: () => app.close(),

@@ -1,14 +1,18 @@
 import { once } from 'node:events';
-import { type RequestListener, createServer } from 'node:http';
+import { createServer } from 'node:http';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { getRequestListener } from '@hono/node-server';
 import { firstAdminLink } from '@/lib/access/first-admin';
 import { signInMethods } from '@/lib/access/sign-in-methods';
 import { createApi, isApiPath } from '@/lib/api/app';
+import { enterPhase } from '@/lib/base/drain';
 import { settings } from '@/lib/base/settings';
+import { requireRestoreFinished } from '@/lib/db/backup/unfinished-restore';
 import { serveMcp } from '@/lib/mcp/serve-mcp';
 import { openGate } from '@/lib/worker/open-gate';
 import { startWorker } from '@/lib/worker/start-worker';
 import { openConsole } from './console';
+import { trackRequests } from './requests';
 import { stopOnSignal } from './signals';
 
 export type RunningGate = { url: string; stop: () => Promise<void> };
@@ -18,24 +22,32 @@ const KEEP_ALIVE_MS = 75_000;
 
 /** One process: the API, the console and the worker. */
 export async function startGate({ worker = true, console: withConsole = true } = {}): Promise<RunningGate> {
-  const { host, port, url } = settings();
+  const { host, port, url, drainDelayMs } = settings();
   // Read now, so that a mistake in these settings stops the start instead of the first sign-in.
   signInMethods();
   const gate = await openGate();
   try {
+    await requireRestoreFinished();
+    enterPhase('serving');
     const serveApi = getRequestListener(createApi(serveMcp).fetch, { overrideGlobalObjects: false });
     const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS });
     const pages = withConsole ? await openConsole(server) : null;
-    const route: RequestListener = (request, response) =>
-      void (pages && !isApiPath(request.url ?? '') ? pages.serve(request, response) : serveApi(request, response));
-    await once(server.on('request', route).listen({ port, host, backlog: 4096 }), 'listening');
+    const finishRequests = trackRequests(server);
+    server.on(
+      'request',
+      (request, response) =>
+        void (pages && !isApiPath(request.url ?? '') ? pages.serve(request, response) : serveApi(request, response)),
+    );
+    await once(server.listen({ port, host, backlog: 4096 }), 'listening');
 
     const stopWorker = worker ? startWorker() : null;
     const stop = async (): Promise<void> => {
-      server.close();
+      enterPhase('leaving');
+      await sleep(drainDelayMs);
+      enterPhase('draining');
+      await finishRequests();
+      // After the requests, because one of them may yet hand the worker an attempt.
       await stopWorker?.();
-      // What is left are waits and live updates, whose clients come back by themselves.
-      server.closeAllConnections();
       await pages?.close();
       await gate.close();
     };

@@ -1,3 +1,4 @@
+import type { HttpBindings } from '@hono/node-server';
 import type { OpenAPIHono } from '@hono/zod-openapi';
 import { GateError } from '@/lib/base/errors';
 import { settings } from '@/lib/base/settings';
@@ -6,13 +7,22 @@ import { adapterRoutes } from './adapter-routes';
 import { evidenceRoutes } from './evidence-routes';
 import { insightsRoutes } from './insights-routes';
 import { type McpHandler, mcpRoutes } from './mcp-routes';
+import { metricsRoutes } from './metrics-routes';
 import { operatorRoutes } from './operator-routes';
 import { problemResponse } from './problem';
 import { proposalRoutes } from './proposal-routes';
 import { publicRoutes } from './public-routes';
 import { type ApiEnv, newRoutes } from './routes';
 
-const routeGroups = [publicRoutes, proposalRoutes, adapterRoutes, evidenceRoutes, insightsRoutes, operatorRoutes];
+const routeGroups = [
+  publicRoutes,
+  proposalRoutes,
+  metricsRoutes,
+  adapterRoutes,
+  evidenceRoutes,
+  insightsRoutes,
+  operatorRoutes,
+];
 
 /** Whether a path is the API's. Everything else, sign-in included, is the console's. */
 export function isApiPath(path: string): boolean {
@@ -42,6 +52,9 @@ export function createApi(serveMcp: McpHandler): OpenAPIHono<ApiEnv> {
   }));
 
   api.notFound(() => problemResponse(new GateError('not_found', 'There is no such route. See /api/v1/openapi.json.')));
-  api.onError((error, context) => problemResponse(error, context.var.agent));
+  api.onError((error, context) => {
+    const requestId = (context.env as HttpBindings | undefined)?.outgoing.getHeader('x-request-id');
+    return problemResponse(error, context.var.agent, requestId);
+  });
   return api;
 }

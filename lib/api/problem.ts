@@ -20,8 +20,8 @@ export const problemSchema = z
   .meta({ id: 'Problem', description: 'An RFC 9457 problem.' });
 
 /** Anything but a GateError is the gate's own fault: it is logged, and the caller learns nothing of it. */
-export async function problemResponse(thrown: unknown, agent?: AgentRef): Promise<Response> {
-  if (!isGateError(thrown)) log.error({ err: thrown }, 'A request failed');
+export async function problemResponse(thrown: unknown, agent?: AgentRef, requestId?: unknown): Promise<Response> {
+  if (!isGateError(thrown)) log.error({ err: thrown, requestId }, 'A request failed');
   const { code, message, extras } = isGateError(thrown)
     ? thrown
     : new GateError(

@@ -1,7 +1,23 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { createRoute } from '@hono/zod-openapi';
 import { z } from 'zod';
 import { publicKeys } from '@/lib/audit/signing-keys';
-import { json, newRoutes } from './routes';
+import { phase } from '@/lib/base/drain';
+import { GateError } from '@/lib/base/errors';
+import { database } from '@/lib/db/database';
+import { json, newRoutes, problems } from './routes';
+
+const DATABASE_ANSWERS_WITHIN_MS = 3000;
+
+function databaseAnswers(): Promise<boolean> {
+  const answer = database()
+    .pool.query('SELECT 1')
+    .then(
+      () => true,
+      () => false,
+    );
+  return Promise.race([answer, sleep(DATABASE_ANSWERS_WITHIN_MS, false, { ref: false })]);
+}
 
 export const publicRoutes = newRoutes();
 
@@ -16,6 +32,23 @@ publicRoutes.openapi(
     responses: { 200: json(z.object({ status: z.literal('ok') }), 'Serving') },
   }),
   (context) => context.json({ status: 'ok' as const }, 200),
+);
+
+publicRoutes.openapi(
+  createRoute({
+    method: 'get',
+    path: '/api/ready',
+    operationId: 'ready',
+    tags: ['Public'],
+    security: [],
+    summary: 'Whether a load balancer should send requests to this instance',
+    responses: { 200: json(z.object({ status: z.literal('ready') }), 'Ready'), ...problems('unavailable') },
+  }),
+  async (context) => {
+    if (phase() !== 'serving') throw new GateError('unavailable', 'This instance is stopping.');
+    if (!(await databaseAnswers())) throw new GateError('unavailable', 'The database does not answer.');
+    return context.json({ status: 'ready' as const }, 200);
+  },
 );
 
 publicRoutes.openapi(

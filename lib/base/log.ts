@@ -1,7 +1,15 @@
-import { type Logger, pino } from 'pino';
+import { type Logger, pino, stdTimeFunctions } from 'pino';
 import { singleton } from './singleton';
 
 /** JSON lines on standard error. Log ids and causes, never arguments, keys or a target's data. */
 export const log: Logger = singleton('log', () =>
-  pino({ level: process.env.COUNTERSIGN_LOG_LEVEL ?? 'info', base: null }, process.stderr),
+  pino(
+    {
+      level: process.env.COUNTERSIGN_LOG_LEVEL || 'info',
+      base: null,
+      timestamp: stdTimeFunctions.isoTime,
+      formatters: { level: (level) => ({ level }) },
+    },
+    process.stderr,
+  ),
 );

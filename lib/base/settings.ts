@@ -1,11 +1,13 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
+import { type AddressRange, addressRangesSchema } from './client-address';
+import { durationMs, durationSchema } from './duration';
 import { newToken } from './ids';
 import { singleton } from './singleton';
 import { validate } from './validate';
 
-const secretSchema = z.string().min(32, 'Must be 32 characters or more');
+export const secretSchema = z.string().min(32, 'Must be 32 characters or more');
 
 const environmentSchema = z
   .object({
@@ -19,6 +21,8 @@ const environmentSchema = z
     COUNTERSIGN_DATA_DIR: z.string().default('./.countersign'),
     COUNTERSIGN_SECRET: secretSchema.optional(),
     COUNTERSIGN_OPERATOR_TOKEN: z.string().optional(),
+    COUNTERSIGN_TRUSTED_PROXIES: addressRangesSchema.default([]),
+    COUNTERSIGN_DRAIN_DELAY: durationSchema.default('0s'),
   })
   .refine((env) => !env.DATABASE_URL || env.COUNTERSIGN_SECRET, {
     path: ['COUNTERSIGN_SECRET'],
@@ -33,8 +37,13 @@ export type Settings = {
   databaseUrl: string | null;
   dataDir: string;
   secret: string;
+  /** Where the secret is kept, if the environment does not give it. */
+  secretFile: string | null;
   /** Null turns the operator routes off. */
   operatorToken: string | null;
+  trustedProxies: AddressRange[];
+  /** How long a stopping gate serves on while it reports that it is not ready. */
+  drainDelayMs: number;
 };
 
 /** Reads a group of settings. A variable that is set but empty counts as unset. */
@@ -54,13 +63,17 @@ export function settings(): Settings {
       databaseUrl: env.DATABASE_URL ?? null,
       dataDir,
       secret: env.COUNTERSIGN_SECRET ?? generatedSecret(dataDir, 'secret'),
+      secretFile: env.COUNTERSIGN_SECRET ? null : path.join(dataDir, 'secret'),
       operatorToken:
         env.COUNTERSIGN_OPERATOR_TOKEN ?? (env.DATABASE_URL ? null : generatedSecret(dataDir, 'operator-token')),
+      trustedProxies: env.COUNTERSIGN_TRUSTED_PROXIES,
+      drainDelayMs: durationMs(env.COUNTERSIGN_DRAIN_DELAY),
     };
   });
 }
 
-function generatedSecret(dataDir: string, name: string): string {
+/** The secret in this file of the data folder, which is made if it is missing. */
+export function generatedSecret(dataDir: string, name: string): string {
   const file = path.join(dataDir, name);
   if (!existsSync(file)) {
     mkdirSync(dataDir, { recursive: true, mode: 0o700 });

@@ -1,0 +1,3 @@
+CREATE TABLE unfinished_restores (
+  taken_at timestamptz(3) PRIMARY KEY
+);
