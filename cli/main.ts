@@ -26,6 +26,26 @@ program
   .action(async () => (await import('./migrate')).run());
 
 program
+  .command('backup <file>')
+  .description('write the whole database to a new file')
+  .action(async (file: string) => (await import('./backup')).run(file));
+
+program
+  .command('restore <file>')
+  .description('fill an empty database from a backup, revoke what was open and hold what was unsettled')
+  .action(async (file: string) => (await import('./restore')).run(file));
+
+program
+  .command('after-restore')
+  .description('revoke what was open and hold what was unsettled, in a database that you restored by other means')
+  .action(async () => (await import('./restore')).runAfter());
+
+program
+  .command('rotate-secret')
+  .description("encrypt a stopped gate's secrets under COUNTERSIGN_NEW_SECRET")
+  .action(async () => (await import('./rotate-secret')).run());
+
+program
   .command('apply <file>')
   .description('apply a workspace file to a running gate')
   .option('--url <address>', "the gate's address (default: COUNTERSIGN_URL)")

@@ -1,0 +1,26 @@
+import { loadBackup } from '@/lib/db/backup/load-backup';
+import { finishRestore } from '@/lib/workspace/finish-restore';
+import { withGateStopped } from './maintenance';
+
+/** `countersign restore FILE` */
+export function run(file: string): Promise<void> {
+  return withGateStopped(async () => {
+    const { takenAt } = await loadBackup(file);
+    console.log(`Restored the backup of ${takenAt}.`);
+    await finish();
+  });
+}
+
+/** `countersign after-restore` */
+export function runAfter(): Promise<void> {
+  return withGateStopped(finish);
+}
+
+async function finish(): Promise<void> {
+  const workspaces = await finishRestore();
+  if (workspaces.length === 0) console.log('This database holds no workspace.');
+  for (const { slug, revoked, unknown } of workspaces) {
+    console.log(`${slug}: open proposals revoked: ${revoked}; executions for a person to settle: ${unknown}`);
+  }
+  console.log('Keys, members and passwords are as they were then. Take away again any access that has ended since.');
+}
