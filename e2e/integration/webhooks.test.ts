@@ -2,6 +2,7 @@ import { Webhook } from 'standardwebhooks';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { latestCheckpoint } from '@/lib/audit/checkpoints';
 import { inWorkspace, rehearse } from '@/lib/db/transaction';
+import { deliverRound } from '@/lib/notifications/webhooks/deliver';
 import { forgetOldDeliveries } from '@/lib/notifications/webhooks/forget-old';
 import { queueCheckpoints } from '@/lib/notifications/webhooks/queue-checkpoints';
 import { queueEvent } from '@/lib/notifications/webhooks/queue-event';
@@ -130,7 +131,7 @@ describe('Webhooks', () => {
   });
 
   it('keeps one receiver that hangs from holding up another', async () => {
-    const { agent, receiver, apply } = await listening({ events: ['proposal.created'] });
+    const { agent, receiver, apply, ada, workspaceId } = await listening({ events: ['proposal.created'] });
     const hanging = await startReceiver();
     onTestFinished(hanging.stop);
     hanging.reply.status = 0;
@@ -139,7 +140,9 @@ describe('Webhooks', () => {
     for (let order = 0; order < 12; order++) await agent.propose('deploy', { service: `s${order}` });
 
     await expect.poll(() => receiver.accepted()).toHaveLength(12);
-    expect(hanging.messages.length).toBeLessThan(12);
+    const [, { id }] = await listEndpoints(ada);
+    await deliverRound(workspaceId, id);
+    expect(hanging.load.most).toBeLessThanOrEqual(10);
   });
 
   it("sends the log's latest checkpoint, once", async () => {

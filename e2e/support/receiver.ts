@@ -12,8 +12,11 @@ export async function startReceiver() {
   const secret = `whsec_${randomBytes(32).toString('base64')}`;
   const messages: Message[] = [];
   const reply = { status: 204, headers: {} };
+  const load = { now: 0, most: 0 };
   const server = createServer(async (request, response) => {
     const { status, headers } = reply;
+    load.most = Math.max(load.most, ++load.now);
+    response.on('close', () => load.now--);
     messages.push({ headers: request.headers as Message['headers'], body: await text(request), status });
     if (status) response.writeHead(status, headers).end();
   });
@@ -24,6 +27,8 @@ export async function startReceiver() {
     secret,
     messages,
     reply,
+    /** Requests that are open, and the most that ever were. */
+    load,
     /** For the `webhooks` section of a workspace file. */
     endpoint: { name: 'receiver', url, secret },
     /** What it has accepted, each checked by the reference library. */
