@@ -1,0 +1,72 @@
+import { hash } from 'node:crypto';
+import { Prisma } from '@/lib/db/generated/client';
+import type { Tx } from '@/lib/db/transaction';
+import type { Category } from './categories';
+import { type EventRow, type SealedEvent, eventLine } from './chain';
+
+export type LogFilters = {
+  /** A member's id: what they did, and what was done to them. */
+  person?: string;
+  /** By name, as is `operation`. */
+  agent?: string;
+  operation?: string;
+  resource?: string;
+  run?: string;
+  proposal?: string;
+  category?: Category;
+  from?: Date;
+  /** Exclusive. */
+  until?: Date;
+};
+
+export type FoundEvent = { event: SealedEvent; agentId: string | null; operation: string | null; runId: string | null };
+
+/** `past` is the sequence of the last event of the page before. */
+export type Paging = { order: 'newest' | 'oldest'; past?: number; limit: number };
+
+type Row = EventRow & Omit<FoundEvent, 'event'> & { sequence: bigint; hash: string };
+
+/** One page of sealed events in order of time. Every comparison is one that row security lets an index make. */
+export async function searchLog(tx: Tx, filters: LogFilters, { order, past, limit }: Paging): Promise<FoundEvent[]> {
+  const [direction, beyond] = (order === 'newest' ? ['DESC', '<'] : ['ASC', '>']).map(Prisma.raw);
+  const conditions = [Prisma.sql`workspace_id = ${tx.workspace.id}`, ...conditionsOf(filters)];
+  if (past !== undefined) {
+    const last = await tx.db.seal.findFirst({ where: { sequence: past }, select: { at: true } });
+    if (!last) return [];
+    conditions.push(Prisma.sql`(at, sequence) ${beyond} (${last.at}::timestamptz, ${past}::bigint)`);
+  }
+  // The best index depends on whether a value is common or rare, so no plan is kept.
+  await tx.db.$executeRaw`SELECT set_config('plan_cache_mode', 'force_custom_plan', true), set_config('jit', 'off', true)`;
+  const rows = await tx.db.$queryRaw<Row[]>`
+    SELECT s.sequence, s.hash, s.agent_id AS "agentId", s.operation, e.id, e.at, e.type, e.actor_kind AS "actorKind",
+      e.actor_id AS "actorId", e.proposal_id AS "proposalId", e.data,
+      (SELECT run_id FROM proposals WHERE id = e.proposal_id) AS "runId"
+    FROM (
+      SELECT * FROM seals WHERE ${Prisma.join(conditions, ' AND ')} ORDER BY at ${direction}, sequence ${direction} LIMIT ${limit}
+    ) s CROSS JOIN LATERAL (SELECT * FROM events WHERE id = s.event_id LIMIT 1) e
+    ORDER BY s.at ${direction}, s.sequence ${direction}`;
+  return rows.map(({ sequence, hash, agentId, operation, runId, ...row }) => ({
+    event: { ...eventLine(Number(sequence), row), hash },
+    agentId,
+    operation,
+    runId,
+  }));
+}
+
+function conditionsOf({ person, agent, operation, resource, run, proposal, category, from, until }: LogFilters): Prisma.Sql[] {
+  const { sql } = Prisma;
+  const about = (proposals: Prisma.Sql): Prisma.Sql => sql`event_id IN (SELECT id FROM events WHERE proposal_id IN (${proposals}))`;
+  const mentions = (id: string): Prisma.Sql =>
+    sql`SELECT proposal_id FROM resource_mentions WHERE resource_hash = ${hash('sha256', id, 'buffer')}`;
+  return [
+    person && sql`(by_member = ${person} OR about_member = ${person})`,
+    agent && sql`agent_id = (SELECT id FROM agents WHERE name = ${agent})`,
+    operation && sql`operation = ${operation}`,
+    resource && about(mentions(resource)),
+    run && about(sql`SELECT id FROM proposals WHERE run_id = ${run}`),
+    proposal && about(sql`${proposal}`),
+    category && sql`category = ${category}`,
+    from && sql`at >= ${from}`,
+    until && sql`at < ${until}`,
+  ].filter((condition) => !!condition);
+}

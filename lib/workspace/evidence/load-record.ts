@@ -1,0 +1,53 @@
+import type { MemberRef } from '@/lib/access/standing';
+import type { Checkpoint } from '@/lib/audit/chain';
+import { latestCheckpoint } from '@/lib/audit/checkpoints';
+import { sealUpToNow } from '@/lib/audit/seal';
+import { type Who, loadCast } from '@/lib/proposals/inbox/cast';
+import { type TimelineEntry, loadTimeline } from '@/lib/proposals/inbox/timeline';
+import { loadBody, loadProposal } from '@/lib/proposals/load-proposal';
+import type { FullProposal } from '@/lib/proposals/public-form';
+import { readFull } from '@/lib/proposals/read-proposals';
+import { readReceipt, signReceipt } from '@/lib/proposals/receipts/issue-receipt';
+import type { Receipt } from '@/lib/proposals/receipts/receipt';
+import { readAsAuditor } from './read-as-auditor';
+
+export type ProposalRecord = {
+  proposal: FullProposal;
+  agent: string;
+  /** Every approval that was given, whatever became of it. */
+  approvals: { id: string; who: Who; status: string; at: Date; comment: string | null; ticket: string | null; passkey: boolean }[];
+  timeline: TimelineEntry[];
+  checkpoint: Checkpoint | null;
+  readAt: Date;
+};
+
+/** All that the gate holds about one proposal, for paper. */
+export async function loadRecord(member: MemberRef, proposalId: string): Promise<ProposalRecord> {
+  await readAsAuditor(member, (tx) => loadProposal(tx, proposalId));
+  await sealUpToNow(member.workspaceId);
+  return readAsAuditor(member, async (tx) => {
+    const stored = await loadProposal(tx, proposalId);
+    const cast = await loadCast(tx);
+    return {
+      // An agent is shown nothing that a denied proposal looked up; an auditor is.
+      proposal: { ...(await readFull(tx, proposalId)), action: (await loadBody(tx, stored))?.action ?? null },
+      agent: stored.agent.name,
+      approvals: stored.approvals.map(({ id, memberId, status, approvedAt, comment, ticket, assertion }) => ({
+        id,
+        who: cast.who(memberId)!,
+        status,
+        at: approvedAt,
+        comment,
+        ticket,
+        passkey: assertion !== null,
+      })),
+      timeline: await loadTimeline(tx, proposalId, cast),
+      checkpoint: await latestCheckpoint(tx),
+      readAt: tx.now,
+    };
+  });
+}
+
+export async function loadReceipt(member: MemberRef, proposalId: string): Promise<Receipt> {
+  return signReceipt(await readAsAuditor(member, (tx) => readReceipt(tx, proposalId)));
+}
