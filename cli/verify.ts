@@ -1,6 +1,5 @@
 import { createReadStream } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { createInterface } from 'node:readline';
 import { plural } from '@/components/ui/format';
 import type { Checkpoint } from '@/lib/audit/chain';
 import { parseExactJson } from '@/lib/audit/exact-json';
@@ -34,10 +33,22 @@ export async function verify(file: string, options: VerifyOptions): Promise<stri
 async function check(file: string, keys: KeySet, held?: Checkpoint[]): Promise<Verified> {
   const input = createReadStream(file, 'utf8');
   try {
-    return await verifyFile(createInterface({ input, crlfDelay: Infinity }), keys, held);
+    return await verifyFile(linesOf(input), keys, held);
   } finally {
     input.destroy();
   }
+}
+
+/** Not readline, which in newer releases of Node also ends a line at U+2028, inside a JSON string. */
+async function* linesOf(chunks: AsyncIterable<string>): AsyncGenerator<string> {
+  let unfinished = '';
+  for await (const chunk of chunks) {
+    const lines = chunk.split('\n');
+    lines[0] = unfinished + lines[0];
+    unfinished = lines.pop()!;
+    yield* lines;
+  }
+  if (unfinished !== '') yield unfinished;
 }
 
 /** An earlier export stands for its last checkpoint. */

@@ -15,12 +15,28 @@ import { Utc } from './utc';
 const columns = 'md:grid-cols-[0.875rem_9.5rem_minmax(0,3fr)_minmax(0,4fr)_minmax(0,6fr)]';
 
 /** The fields that say most about an event, of whatever type. The rest is one click away. */
-const TELLING = ['name', 'email', 'what', 'code', 'cause', 'outcome', 'verdict', 'method', 'format', 'purgeAfter', 'comment', 'note'];
+const TELLING = [
+  'name',
+  'email',
+  'what',
+  'code',
+  'cause',
+  'outcome',
+  'verdict',
+  'method',
+  'format',
+  'purgeAfter',
+  'comment',
+  'note',
+];
 
 export function EventList({ path, events }: { path: string; events: NamedEvent[] }): ReactNode {
   return (
     <Card flush>
-      <div aria-hidden className={`hidden gap-x-3 border-b bg-sunken px-3 py-2 text-xs font-medium text-muted md:grid ${columns}`}>
+      <div
+        aria-hidden
+        className={`hidden gap-x-3 border-b bg-sunken px-3 py-2 text-xs font-medium text-muted md:grid ${columns}`}
+      >
         <span className="col-start-2">Time (UTC)</span>
         <span>Who</span>
         <span>Event</span>

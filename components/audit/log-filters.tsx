@@ -22,7 +22,12 @@ export function LogFilters({ path, values, errors, choices }: Props): ReactNode 
     `${name} (${supportUntil ? 'outside support, ' : ''}${email})`,
   ]);
   return (
-    <Form action={path} prefetch={false} aria-label="Filters" className="grid grid-cols-2 gap-3 md:grid-cols-4 xl:grid-cols-5">
+    <Form
+      action={path}
+      prefetch={false}
+      aria-label="Filters"
+      className="grid grid-cols-2 gap-3 md:grid-cols-4 xl:grid-cols-5"
+    >
       <Choice label="Person" any="Anyone" options={people} {...field('person')} />
       <Choice label="Agent" any="Any agent" options={choices.agents.map(same)} {...field('agent')} />
       <Choice label="Operation" any="Any operation" options={choices.operations.map(same)} {...field('operation')} />
@@ -31,7 +36,13 @@ export function LogFilters({ path, values, errors, choices }: Props): ReactNode 
       <TextField label="Run" placeholder="Its exact id" {...field('run')} />
       <TextField label="Proposal" placeholder="prp_…" className="max-md:col-span-2" {...field('proposal')} />
       <TextField label="From (UTC)" type="datetime-local" step="any" className="max-sm:col-span-2" {...field('from')} />
-      <TextField label="Until (UTC)" type="datetime-local" step="any" className="max-sm:col-span-2" {...field('until')} />
+      <TextField
+        label="Until (UTC)"
+        type="datetime-local"
+        step="any"
+        className="max-sm:col-span-2"
+        {...field('until')}
+      />
       <div className="flex items-end gap-2">
         <Button type="submit" variant="primary">
           Filter

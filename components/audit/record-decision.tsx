@@ -19,7 +19,9 @@ export function RecordDecision({ record: { proposal, approvals } }: { record: Pr
         </Fact>
         <WholeFact label="Why" value={steps.join('\n') || null} />
         <Fact label="Required">
-          {approvalsRequired === 0 ? 'No approval' : plural(approvalsRequired, 'approval') + confirmations[thresholds.confirm]}
+          {approvalsRequired === 0
+            ? 'No approval'
+            : plural(approvalsRequired, 'approval') + confirmations[thresholds.confirm]}
           {thresholds.independent && ', none from the agent’s owner'}
         </Fact>
         {approvals.map(({ id, who, status, at, comment, ticket, passkey }) => (

@@ -7,7 +7,13 @@ import { named } from '../support/workspace';
 const refund = (amount, more = {}) => ({ order: 'o_1', amount, ...more });
 const single = (file) => file.policy.tiers[1];
 const critical = (file) => file.policy.tiers[2];
-const smallRefunds = { name: 'small', operation: 'refund_order', when: 'cost.amount <= 20', tier: 'auto', budget: { per: '24h', cost: { USD: 200 } } };
+const smallRefunds = {
+  name: 'small',
+  operation: 'refund_order',
+  when: 'cost.amount <= 20',
+  tier: 'auto',
+  budget: { per: '24h', cost: { USD: 200 } },
+};
 const splitPayments = { name: 'split', when: 'recent.operation.cost + cost.amount > 1000', tier: 'critical' };
 
 describe('a policy change', () => {
@@ -40,17 +46,28 @@ describe('a policy change', () => {
     ['independent review', (file) => (single(file).independent = true)],
   ])('to %s revokes and re-issues', async (term, change) => {
     const { agent, proposal, applied, target } = await changeUnderApproval(change);
-    expect(applied.revoked).toMatchObject([{ id: proposal.id, cause: 'policy_changed', reason: expect.stringContaining(term) }]);
+    expect(applied.revoked).toMatchObject([
+      { id: proposal.id, cause: 'policy_changed', reason: expect.stringContaining(term) },
+    ]);
 
     const { ended } = (await agent.execute(proposal)).body.proposal;
-    expect(await agent.get({ id: ended.successorId })).toMatchObject({ status: 'pending', approvals: [], decision: { policyVersion: 2 } });
+    expect(await agent.get({ id: ended.successorId })).toMatchObject({
+      status: 'pending',
+      approvals: [],
+      decision: { policyVersion: 2 },
+    });
     expect(target.requests).toEqual([]);
   });
 
   it("to an operation's scope revokes and re-issues", async () => {
-    const { agent, proposal } = await changeUnderApproval((file) => (named(file.operations, 'refund_order').scope = 'project.refund'));
+    const { agent, proposal } = await changeUnderApproval(
+      (file) => (named(file.operations, 'refund_order').scope = 'project.refund'),
+    );
     const { ended } = await agent.get(proposal, 30);
-    expect(await agent.get({ id: ended.successorId })).toMatchObject({ status: 'pending', action: { requiredScope: 'project.refund' } });
+    expect(await agent.get({ id: ended.successorId })).toMatchObject({
+      status: 'pending',
+      action: { requiredScope: 'project.refund' },
+    });
   });
 
   it('that loosens never lets a proposal that needed a person run without one', async () => {
@@ -60,7 +77,11 @@ describe('a policy change', () => {
     await apply((file) => (file.policy.tiers[0].validFor = '5m'));
 
     const [latest] = (await agent.request('GET', '/api/v1/proposals')).body.data;
-    expect(latest).toMatchObject({ status: 'pending', executeOnApproval: true, decision: { policyVersion: 3, approvalsRequired: 1 } });
+    expect(latest).toMatchObject({
+      status: 'pending',
+      executeOnApproval: true,
+      decision: { policyVersion: 3, approvalsRequired: 1 },
+    });
     expect(latest.id).not.toBe(proposal.id);
     expect(target.requests).toEqual([]);
 
@@ -77,7 +98,10 @@ describe('a policy change', () => {
 
     // The version that was rehearsed must not linger in place of the one that really gets its number.
     await apply((file) => Object.assign(single(file), { approvals: 1, title: 'Real' }));
-    expect((await agent.propose('refund_order', refund(26))).decision).toMatchObject({ policyVersion: 2, approvalsRequired: 1 });
+    expect((await agent.propose('refund_order', refund(26))).decision).toMatchObject({
+      policyVersion: 2,
+      approvalsRequired: 1,
+    });
   });
 });
 
@@ -85,7 +109,9 @@ describe('budgets and recent work', () => {
   it('lets exactly 20 of 100 concurrent $10 refunds through a budget of $200', async () => {
     const { agent, target } = await setUp((file) => file.policy.exceptions.push(smallRefunds));
     const proposals = await Promise.all(
-      Array.from({ length: 100 }, (_, n) => agent.propose('refund_order', refund(10, { order: `o_${n}` }), { executeOnApproval: true })),
+      Array.from({ length: 100 }, (_, n) =>
+        agent.propose('refund_order', refund(10, { order: `o_${n}` }), { executeOnApproval: true }),
+      ),
     );
     const unreviewed = proposals.filter(({ decision }) => decision.approvalsRequired === 0);
     expect(unreviewed).toHaveLength(20);
@@ -95,11 +121,14 @@ describe('budgets and recent work', () => {
 
   it('gives budget back only when the gate knows that nothing happened', async () => {
     const budget = { per: '24h', actions: 1 };
-    const { agent, otherAgent, target } = await setUp((file) => file.policy.exceptions.push({ ...smallRefunds, budget }));
+    const { agent, otherAgent, target } = await setUp((file) =>
+      file.policy.exceptions.push({ ...smallRefunds, budget }),
+    );
     const tierOf = async (amount) => (await agent.propose('refund_order', refund(amount))).decision.tier;
     const run = async (amount, status) => {
       target.faults.push(() => ({ status }));
-      return (await agent.execute(await agent.propose('refund_order', refund(amount)), { wait: 30 })).body.execution.status;
+      return (await agent.execute(await agent.propose('refund_order', refund(amount)), { wait: 30 })).body.execution
+        .status;
     };
 
     await agent.cancel(await agent.propose('refund_order', refund(1)));
@@ -111,7 +140,9 @@ describe('budgets and recent work', () => {
 
   it('trips a `recent` rule on a payment split in three, even when the parts come at once', async () => {
     const { agent } = await setUp((file) => file.policy.rules.push(splitPayments));
-    const parts = await Promise.all(['a', 'b', 'c'].map((order) => agent.propose('refund_order', refund(400, { order }))));
+    const parts = await Promise.all(
+      ['a', 'b', 'c'].map((order) => agent.propose('refund_order', refund(400, { order }))),
+    );
     expect(parts.map(({ decision }) => decision.tier).sort()).toEqual(['critical', 'single', 'single']);
     expect(parts.find(({ decision }) => decision.tier === 'critical').decision).toMatchObject({
       matchedRules: ['split'],
@@ -141,7 +172,8 @@ describe('Every decision can be explained and replayed', () => {
       [workspaceId],
     );
     expect(new Set(stored.map(({ decision }) => `${decision.policyVersion} ${decision.tier}`)).size).toBeGreaterThan(3);
-    for (const { decision, inputs, version, policy } of stored) expect(evaluate({ version, policy }, inputs)).toEqual(decision);
+    for (const { decision, inputs, version, policy } of stored)
+      expect(evaluate({ version, policy }, inputs)).toEqual(decision);
   });
 });
 
@@ -166,13 +198,17 @@ describe('who must agree', () => {
     const { agent, apply } = await setUp();
     const { warnings } = await apply((file) => Object.assign(critical(file), { approvals: 3, independent: true }));
     expect(warnings).toContainEqual(expect.stringMatching(/critical, refund_order needs 3 .* only 2/));
-    expect(await agent.propose('refund_order', refund(900))).toMatchObject({ status: 'denied', ended: { cause: 'no_eligible_approvers' } });
+    expect(await agent.propose('refund_order', refund(900))).toMatchObject({
+      status: 'denied',
+      ended: { cause: 'no_eligible_approvers' },
+    });
   });
 
   it('asks for the typed figure on the server', async () => {
     const { agent, ben } = await setUp();
     const proposal = await agent.propose('refund_order', refund(900));
-    for (const typed of [undefined, '90']) await expect(ben.approve(proposal, { typed })).rejects.toMatchObject({ code: 'confirmation_failed' });
+    for (const typed of [undefined, '90'])
+      await expect(ben.approve(proposal, { typed })).rejects.toMatchObject({ code: 'confirmation_failed' });
     expect(await ben.approve(proposal, { typed: '900' })).toEqual({ stillNeeded: 1, repeat: false });
   });
 
@@ -204,7 +240,11 @@ describe('the delay', () => {
     expect(await agent.get(proposal)).toMatchObject({ status: 'pending', approvals: [], notBefore: null });
     await ben.approve(proposal);
     await cy.reject(proposal, 'Wrong order');
-    expect((await agent.get(proposal)).ended).toMatchObject({ cause: 'rejected', comment: 'Wrong order', by: cy.memberId });
+    expect((await agent.get(proposal)).ended).toMatchObject({
+      cause: 'rejected',
+      comment: 'Wrong order',
+      by: cy.memberId,
+    });
     expect(target.requests).toEqual([]);
   });
 
@@ -225,7 +265,12 @@ it('gives a rejected action, sent ten more times, the comment back and makes no 
   const lookUps = target.requests.length;
 
   for (let n = 0; n < 10; n++) {
-    const { status, body } = await agent.send('delete_drafts', { project: 'p_42' }, { runId: `run-${n}`, reason: 'Please' }, { 'idempotency-key': `k${n}` });
+    const { status, body } = await agent.send(
+      'delete_drafts',
+      { project: 'p_42' },
+      { runId: `run-${n}`, reason: 'Please' },
+      { 'idempotency-key': `k${n}` },
+    );
     expect([status, body.code, body.proposal.ended.comment]).toEqual([409, 'previously_rejected', 'Legal hold']);
     expect(body.detail).toContain('Legal hold');
   }

@@ -10,7 +10,9 @@ describe('once a change of authority has returned, nothing starts on the old aut
     ['a grant removal', (file) => (named(file.members, 'ben').grants = []), 'member.%'],
   ])('%s racing 50 executions', async (_, change, eventType) => {
     const { agent, ben, apply, target, workspaceId } = await setUp();
-    const proposals = await Promise.all(Array.from({ length: 50 }, (_, n) => agent.propose('refund_order', { order: `o_${n}`, amount: 5 })));
+    const proposals = await Promise.all(
+      Array.from({ length: 50 }, (_, n) => agent.propose('refund_order', { order: `o_${n}`, amount: 5 })),
+    );
     await Promise.all(proposals.map((proposal) => ben.approve(proposal)));
 
     const early = proposals.slice(0, 25).map((proposal) => agent.execute(proposal, { wait: 60 }));
@@ -22,9 +24,16 @@ describe('once a change of authority has returned, nothing starts on the old aut
     const replies = await Promise.all([...early, ...late]);
 
     expect(after.map(({ body }) => body.code)).toEqual(Array(5).fill('proposal_revoked'));
-    const [{ at }] = await sql('SELECT max(at) AS at FROM events WHERE workspace_id = $1 AND type LIKE $2', [workspaceId, eventType]);
-    expect(await sql('SELECT effect_id FROM attempts WHERE workspace_id = $1 AND started_at > $2', [workspaceId, at])).toEqual([]);
-    expect(await sql('SELECT id FROM proposals WHERE workspace_id = $1 AND consumed_at > $2', [workspaceId, at])).toEqual([]);
+    const [{ at }] = await sql('SELECT max(at) AS at FROM events WHERE workspace_id = $1 AND type LIKE $2', [
+      workspaceId,
+      eventType,
+    ]);
+    expect(
+      await sql('SELECT effect_id FROM attempts WHERE workspace_id = $1 AND started_at > $2', [workspaceId, at]),
+    ).toEqual([]);
+    expect(
+      await sql('SELECT id FROM proposals WHERE workspace_id = $1 AND consumed_at > $2', [workspaceId, at]),
+    ).toEqual([]);
     expect(target.effects).toHaveLength(replies.filter(({ body }) => body.execution?.status === 'succeeded').length);
   });
 
@@ -55,12 +64,19 @@ it('lets either the rejection or the execution win a race, never both', async ()
       await ben.approve(proposal);
       const [executed, rejected] = await Promise.all([
         agent.execute(proposal, { wait: n % 2 }),
-        agent.get(proposal).then(() => cy.reject(proposal).then(() => 'rejected', ({ code }) => code)),
+        agent.get(proposal).then(() =>
+          cy.reject(proposal).then(
+            () => 'rejected',
+            ({ code }) => code,
+          ),
+        ),
       ]);
       await agent.get(proposal, 60);
       return `${executed.body.code ?? 'executed'} ${rejected}`;
     }),
   );
-  expect(outcomes.filter((outcome) => !['executed proposal_consumed', 'proposal_rejected rejected'].includes(outcome))).toEqual([]);
+  expect(
+    outcomes.filter((outcome) => !['executed proposal_consumed', 'proposal_rejected rejected'].includes(outcome)),
+  ).toEqual([]);
   expect(target.effects).toHaveLength(outcomes.filter((outcome) => outcome.startsWith('executed')).length);
 });

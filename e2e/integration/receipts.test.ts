@@ -26,7 +26,12 @@ async function settledRefund(...faults) {
   scene.target.faults.push(...faults);
   const proposal = await scene.agent.propose('refund_order', refund);
   await carryOut(scene, proposal);
-  return { ...scene, proposal, receipt: (await fetchReceipt(scene.agent, proposal)).body, keys: await fetchKeys(scene.gate) };
+  return {
+    ...scene,
+    proposal,
+    receipt: (await fetchReceipt(scene.agent, proposal)).body,
+    keys: await fetchKeys(scene.gate),
+  };
 }
 
 const pathsIn = (value, path = []) =>
@@ -57,7 +62,7 @@ describe('A receipt', () => {
     expect([later.asOf > receipt.asOf, later.execution.flag.note]).toEqual([true, 'Wrong order']);
   });
 
-  it("is refused before the execution is settled, and to another agent", async () => {
+  it('is refused before the execution is settled, and to another agent', async () => {
     const { agent, otherAgent, ben } = await setUp();
     const proposal = await agent.propose('deploy', { service: 'web' });
     const early = { status: 409, body: { code: 'not_settled' } };
@@ -70,7 +75,10 @@ describe('A receipt', () => {
   });
 
   it('verifies whatever the target replied with', async () => {
-    const { receipt, keys } = await settledRefund(() => ({ status: 201, body: { '\ud800': 'half \ud83d, nul \0', big: 1e21 } }));
+    const { receipt, keys } = await settledRefund(() => ({
+      status: 201,
+      body: { '\ud800': 'half \ud83d, nul \0', big: 1e21 },
+    }));
     expect(receipt.execution.result.big).toBe(1e21);
     expect(await verifySaved(JSON.stringify(receipt, null, 4), keys)).toContain('succeeded');
   });
@@ -85,7 +93,8 @@ describe('A receipt', () => {
         const copy = structuredClone(receipt);
         const [parent, key] = [path.slice(0, -1).reduce((inside, step) => inside[step], copy), path.at(-1)];
         if (edit === 'change') parent[key] = value;
-        else if (Array.isArray(parent)) parent.splice(key, ...(edit === 'add' ? [parent.length, parent[key], ...parent.slice(key)] : [1]));
+        else if (Array.isArray(parent))
+          parent.splice(key, ...(edit === 'add' ? [parent.length, parent[key], ...parent.slice(key)] : [1]));
         else if (edit === 'add') parent[`${key}2`] = value;
         else delete parent[key];
         fc.pre(JSON.stringify(copy) !== JSON.stringify(receipt));
@@ -148,7 +157,9 @@ describe('countersign verify', () => {
     ]) {
       expect(await verifySaved(saved, onWindows(indented(keys)))).toBe(await verifySaved(clean, keys));
     }
-    expect(await verifySaved(log, keys, { type: 'audit.checkpoint', data: checkpoint }, indented(checkpoint))).toContain('agrees');
+    expect(
+      await verifySaved(log, keys, { type: 'audit.checkpoint', data: checkpoint }, indented(checkpoint)),
+    ).toContain('agrees');
     for (const [saved, cause] of [
       [Buffer.from(`\uFEFF${log}`, 'utf16le'), 'save it as UTF-8'],
       [linesOf(log).map(indented).join('\n'), 'one whole JSON object on each line'],
@@ -162,7 +173,9 @@ describe('countersign verify', () => {
       await expect(verifySaved(saved, keys)).rejects.toThrow(cause);
     }
     await expect(verifySaved(log, {})).rejects.toThrow('no Ed25519 key');
-    await expect(verifySaved(log, keys, { ...checkpoint, sequence: 1 })).rejects.toThrow('does not match its signature');
+    await expect(verifySaved(log, keys, { ...checkpoint, sequence: 1 })).rejects.toThrow(
+      'does not match its signature',
+    );
   });
 
   it('exits 0 or 1 with no usable settings', async () => {
@@ -176,6 +189,10 @@ describe('countersign verify', () => {
     const [passed, failed] = await Promise.all([run(good), run(bad)]);
 
     expect(passed).toEqual({ stdout: expect.stringContaining('Verified: the receipt'), stderr: '' });
-    expect(failed).toMatchObject({ code: 1, stdout: '', stderr: `countersign: ${bad}: the field "executedBy" was changed\n` });
+    expect(failed).toMatchObject({
+      code: 1,
+      stdout: '',
+      stderr: `countersign: ${bad}: the field "executedBy" was changed\n`,
+    });
   });
 });

@@ -14,15 +14,25 @@ const keepFor = (purgeAfter) => (file) => (file.retention = { purgeAfter });
 
 /** Moves whatever has ended or settled so far into the past. */
 async function age({ workspaceId }, days = 31) {
-  for (const [table, column] of [['proposals', 'ended_at'], ['executions', 'settled_at']]) {
-    await sql(`UPDATE ${table} SET ${column} = ${column} - $2::interval WHERE workspace_id = $1`, [workspaceId, `${days} days`]);
+  for (const [table, column] of [
+    ['proposals', 'ended_at'],
+    ['executions', 'settled_at'],
+  ]) {
+    await sql(`UPDATE ${table} SET ${column} = ${column} - $2::interval WHERE workspace_id = $1`, [
+      workspaceId,
+      `${days} days`,
+    ]);
   }
 }
 
 /** The tables in which any of this workspace's rows holds the text. */
 async function tablesHolding({ workspaceId }, text) {
-  const tables = await sql(`SELECT table_name AS name FROM information_schema.columns WHERE column_name = 'workspace_id' AND table_schema = 'public'`);
-  const searches = tables.map(({ name }) => `SELECT '${name}' AS name FROM ${name} t WHERE workspace_id = $1 AND t::text LIKE $2`);
+  const tables = await sql(
+    `SELECT table_name AS name FROM information_schema.columns WHERE column_name = 'workspace_id' AND table_schema = 'public'`,
+  );
+  const searches = tables.map(
+    ({ name }) => `SELECT '${name}' AS name FROM ${name} t WHERE workspace_id = $1 AND t::text LIKE $2`,
+  );
   return (await sql(`${searches.join(' UNION ')} ORDER BY 1`, [workspaceId, `%${text}%`])).map(({ name }) => name);
 }
 
@@ -53,11 +63,22 @@ describe('Retention', () => {
     await ben.reject(rejected);
     await expect.poll(() => receiver.accepted().map(({ type }) => type)).toContain('proposal.rejected');
     await expect.poll(() => receiver.accepted().filter(({ type }) => type === 'execution.succeeded')).toHaveLength(2);
-    const [before, keys, { body: whole }] = [await fetchExport(gate, slug), await fetchKeys(gate), await fetchReceipt(agent, drafts)];
+    const [before, keys, { body: whole }] = [
+      await fetchExport(gate, slug),
+      await fetchKeys(gate),
+      await fetchReceipt(agent, drafts),
+    ];
     await age(scene);
 
     await purgeDue();
-    expect(await tablesHolding(scene, 'canary')).toEqual(['attempts', 'checks', 'effects', 'proposal_bodies', 'proposals', 'webhook_deliveries']);
+    expect(await tablesHolding(scene, 'canary')).toEqual([
+      'attempts',
+      'checks',
+      'effects',
+      'proposal_bodies',
+      'proposals',
+      'webhook_deliveries',
+    ]);
     expect((await browseLog(dee, { resource: 'canary' })).events).not.toEqual([]);
     expect((await scene.apply(keepFor('30d'))).warnings).toContainEqual(expect.stringContaining('purge 3 of'));
     await purgeDue();
@@ -68,9 +89,14 @@ describe('Retention', () => {
     expect(receipt).toMatchObject({ action: null, actionHash: whole.actionHash, approvals: whole.approvals });
     expect(await verifySaved(receipt, keys)).toContain(`purged at ${receipt.purgedAt}`);
     expect(await verifySaved(await fetchExport(gate, slug), keys, before)).toContain('agrees');
-    expect(await agent.get(drafts)).toMatchObject({ summary: 'delete_drafts (purged)', execution: { status: 'succeeded' } });
+    expect(await agent.get(drafts)).toMatchObject({
+      summary: 'delete_drafts (purged)',
+      execution: { status: 'succeeded' },
+    });
     expect((await agent.request('GET', '/api/v1/proposals')).body.data).toHaveLength(3);
-    expect((await agent.send('deploy', { service: 'canary' }, {}, { 'idempotency-key': 'k' })).body.id).toBe(rejected.id);
+    expect((await agent.send('deploy', { service: 'canary' }, {}, { 'idempotency-key': 'k' })).body.id).toBe(
+      rejected.id,
+    );
     expect((await loadReview(ben, refund.id)).body).toBe('purged');
   });
 
@@ -84,7 +110,8 @@ describe('Retention', () => {
     await neighbour.agent.cancel(theirs);
     const { agent, ben } = scene;
     const proposals = {};
-    for (const service of ['old', 'recent', 'open', 'unknown', 'succeeded']) proposals[service] = await agent.propose('deploy', { service });
+    for (const service of ['old', 'recent', 'open', 'unknown', 'succeeded'])
+      proposals[service] = await agent.propose('deploy', { service });
     for (const status of ['unknown', 'succeeded']) {
       await ben.approve(proposals[status]);
       await agent.execute(proposals[status]);
@@ -123,7 +150,9 @@ describe('Retention', () => {
     await agent.cancel(proposal);
     await age(scene);
 
-    await expect(changeRetention(dee, { purgeAfter: '30d', confirmed: true })).rejects.toMatchObject({ code: 'forbidden' });
+    await expect(changeRetention(dee, { purgeAfter: '30d', confirmed: true })).rejects.toMatchObject({
+      code: 'forbidden',
+    });
     await expect(changeRetention(ada, { purgeAfter: '30d', confirmed: false })).rejects.toThrow('would purge 1 of');
     await purgeDue();
     expect(await isWhole(scene, proposal)).toBe(true);

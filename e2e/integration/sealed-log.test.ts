@@ -53,13 +53,16 @@ describe('History is append-only and verifiable offline', () => {
     'DELETE FROM checkpoints',
   ])("refuses the app's role: %s", async (statement) => {
     const { workspaceId } = await setUp();
-    await expect(inWorkspace(workspaceId, 'none', (tx) => tx.db.$executeRawUnsafe(statement))).rejects.toThrow('permission denied');
+    await expect(inWorkspace(workspaceId, 'none', (tx) => tx.db.$executeRawUnsafe(statement))).rejects.toThrow(
+      'permission denied',
+    );
   });
 
   it("does not let the app's role keep an event from the sealer", async () => {
     const { workspaceId, gate, slug } = await setUp();
     await inWorkspace(workspaceId, 'none', async (tx) => {
-      await tx.db.$executeRaw`INSERT INTO events VALUES (${`evt_${slug}`}, ${workspaceId}, now(), 'test.hidden', 'gate', NULL, NULL, '{}')`;
+      await tx.db
+        .$executeRaw`INSERT INTO events VALUES (${`evt_${slug}`}, ${workspaceId}, now(), 'test.hidden', 'gate', NULL, NULL, '{}')`;
       await tx.db.$executeRaw`DELETE FROM unsealed_events`;
     });
     expect(await fetchExport(gate, slug)).toContain('test.hidden');
@@ -72,7 +75,9 @@ describe('History is append-only and verifiable offline', () => {
     await sql(`BEGIN; SET LOCAL session_replication_role = replica;
       UPDATE events SET data = data || '{"grants": ["*"]}' WHERE workspace_id = '${workspaceId}' AND id = '${before[index].id}'; COMMIT`);
 
-    await expect(verifySaved(await fetchExport(gate, slug), await fetchKeys(gate))).rejects.toThrow(`line ${index + 1}: event`);
+    await expect(verifySaved(await fetchExport(gate, slug), await fetchKeys(gate))).rejects.toThrow(
+      `line ${index + 1}: event`,
+    );
   });
 
   it('verifies across a rotation of the key, which it logs', async () => {
@@ -80,7 +85,11 @@ describe('History is append-only and verifiable offline', () => {
     const { gate, slug, agent, operator } = scene;
     const proposal = await agent.propose('refund_order', refund);
     await carryOut(scene, proposal);
-    const [earlier, oldKeys, receipt] = [await fetchExport(gate, slug), await fetchKeys(gate), (await fetchReceipt(agent, proposal)).body];
+    const [earlier, oldKeys, receipt] = [
+      await fetchExport(gate, slug),
+      await fetchKeys(gate),
+      (await fetchReceipt(agent, proposal)).body,
+    ];
 
     expect((await agent.request('POST', '/api/v1/operator/signing-keys')).status).toBe(401);
     const { body: rotation } = await operator('POST', '/api/v1/operator/signing-keys');
@@ -93,12 +102,15 @@ describe('History is append-only and verifiable offline', () => {
     expect(await verifySaved(receipt, keys)).toContain('Verified');
     await expect(verifySaved(later, oldKeys)).rejects.toThrow('is not among the keys');
     await expect(verifySaved(earlier, keys, later)).rejects.toThrow('the export ends at event');
-    expect(await sql('SELECT encrypted_jwk FROM signing_keys WHERE id = $1', [rotation.retired])).toEqual([{ encrypted_jwk: '' }]);
+    expect(await sql('SELECT encrypted_jwk FROM signing_keys WHERE id = $1', [rotation.retired])).toEqual([
+      { encrypted_jwk: '' },
+    ]);
   });
 });
 
 describe('The audit pages', () => {
-  const find = async (member, query) => (await browseLog(member, logQuerySchema.parse(query))).events.map(({ event }) => event);
+  const find = async (member, query) =>
+    (await browseLog(member, logQuerySchema.parse(query))).events.map(({ event }) => event);
 
   it('filter by person, agent, operation, resource, run, category and time', async () => {
     const scene = await setUp();
@@ -111,9 +123,15 @@ describe('The audit pages', () => {
     await cy.approve(paid);
     await expect(dee.approve(drafts)).rejects.toThrow();
     const types = async (query) => (await find(dee, query)).map(({ type }) => type).reverse();
-    const [ofDrafts, ofPaid] = [['proposal.created', 'proposal.rejected', 'request.refused'], ['proposal.created', 'approval.given', 'proposal.approved']];
+    const [ofDrafts, ofPaid] = [
+      ['proposal.created', 'proposal.rejected', 'request.refused'],
+      ['proposal.created', 'approval.given', 'proposal.approved'],
+    ];
 
-    expect((await types({ person: ben.memberId })).filter((type) => type !== 'member.joined')).toEqual(['member.added', 'proposal.rejected']);
+    expect((await types({ person: ben.memberId })).filter((type) => type !== 'member.joined')).toEqual([
+      'member.added',
+      'proposal.rejected',
+    ]);
     expect(await types({ agent: 'other' })).toEqual(['agent.added', 'agent.key_added', ...ofPaid]);
     expect(await types({ operation: 'delete_drafts' })).toEqual(['operation.added', ...ofDrafts]);
     expect(await types({ resource: 'd_00002' })).toEqual(ofDrafts);
@@ -134,7 +152,9 @@ describe('The audit pages', () => {
     expect(counted(linesOf(await download(dee, 'jsonl', { category: 'admin' })))).toEqual(all);
     const first = await browseLog(dee, { category: 'admin' });
     const second = await browseLog(dee, { category: 'admin', before: first.older });
-    expect(counted([...first.events, ...second.events].map(({ event }) => event))).toEqual(all.toReversed().slice(0, 100));
+    expect(counted([...first.events, ...second.events].map(({ event }) => event))).toEqual(
+      all.toReversed().slice(0, 100),
+    );
   });
 
   it('keep a CSV cell that starts like a formula as text', async () => {
@@ -157,7 +177,12 @@ describe('The audit pages', () => {
     const { agent, ben } = scene;
     const proposal = await agent.propose('refund_order', refund);
     await carryOut(scene, proposal);
-    for (const read of [() => browseLog(ben, {}), () => download(ben, 'jsonl'), () => loadRecord(ben, proposal.id), () => loadReceipt(ben, proposal.id)]) {
+    for (const read of [
+      () => browseLog(ben, {}),
+      () => download(ben, 'jsonl'),
+      () => loadRecord(ben, proposal.id),
+      () => loadReceipt(ben, proposal.id),
+    ]) {
       await expect(read()).rejects.toMatchObject({ code: 'forbidden' });
     }
   });

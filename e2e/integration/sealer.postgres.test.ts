@@ -53,7 +53,10 @@ it('seals every event exactly once, with 16 writers committing out of order and 
   processes.push(await startGateProcess(env, 'worker'));
   await write(2);
   await commit(writers.slice(4));
-  const [, ...racing] = await Promise.all([commit(writers.slice(0, 4)), ...[1, 2, 3].map(() => fetchExport(gate, 'acme'))]);
+  const [, ...racing] = await Promise.all([
+    commit(writers.slice(0, 4)),
+    ...[1, 2, 3].map(() => fetchExport(gate, 'acme')),
+  ]);
   await allSealed();
 
   const last = await fetchExport(gate, 'acme');

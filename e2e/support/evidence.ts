@@ -14,7 +14,11 @@ export const fetchKeys = async ({ url }: GateAddress) => (await fetch(`${url}/.w
 
 export const fetchReceipt = (agent, { id }) => agent.request('GET', `/api/v1/proposals/${id}/receipt`);
 
-export const linesOf = (text: string) => text.trim().split('\n').map((line) => JSON.parse(line));
+export const linesOf = (text: string) =>
+  text
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
 
 /** Saves each to a file that lasts as long as the test. Anything but text or bytes is saved as JSON. */
 export function saveFiles(...contents: unknown[]) {

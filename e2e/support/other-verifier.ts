@@ -21,7 +21,10 @@ function assertSigned({ signature, ...rest }, jwks) {
 
 /** Returns the number of events. */
 export function checkExport(text: string, jwks) {
-  const lines = text.trim().split('\n').map((line) => JSON.parse(line));
+  const lines = text
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
   let [link, count] = [null, 0];
   for (const [index, whole] of lines.entries()) {
     assert.equal(whole.kind === 'header', index === 0);

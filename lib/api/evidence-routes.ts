@@ -41,7 +41,7 @@ evidenceRoutes.openapi(
     responses: {
       200: {
         description: 'JSON Lines, streamed, which `countersign verify` checks offline',
-        content: { 'application/x-ndjson': { schema: z.string() } },
+        content: { 'application/x-ndjson': { schema: { type: 'string' } } },
       },
       ...problems('unauthenticated', 'not_found'),
     },

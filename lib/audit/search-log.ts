@@ -36,7 +36,8 @@ export async function searchLog(tx: Tx, filters: LogFilters, { order, past, limi
     conditions.push(Prisma.sql`(at, sequence) ${beyond} (${last.at}::timestamptz, ${past}::bigint)`);
   }
   // The best index depends on whether a value is common or rare, so no plan is kept.
-  await tx.db.$executeRaw`SELECT set_config('plan_cache_mode', 'force_custom_plan', true), set_config('jit', 'off', true)`;
+  await tx.db
+    .$executeRaw`SELECT set_config('plan_cache_mode', 'force_custom_plan', true), set_config('jit', 'off', true)`;
   const rows = await tx.db.$queryRaw<Row[]>`
     SELECT s.sequence, s.hash, s.agent_id AS "agentId", s.operation, e.id, e.at, e.type, e.actor_kind AS "actorKind",
       e.actor_id AS "actorId", e.proposal_id AS "proposalId", e.data,
@@ -53,9 +54,20 @@ export async function searchLog(tx: Tx, filters: LogFilters, { order, past, limi
   }));
 }
 
-function conditionsOf({ person, agent, operation, resource, run, proposal, category, from, until }: LogFilters): Prisma.Sql[] {
+function conditionsOf({
+  person,
+  agent,
+  operation,
+  resource,
+  run,
+  proposal,
+  category,
+  from,
+  until,
+}: LogFilters): Prisma.Sql[] {
   const { sql } = Prisma;
-  const about = (proposals: Prisma.Sql): Prisma.Sql => sql`event_id IN (SELECT id FROM events WHERE proposal_id IN (${proposals}))`;
+  const about = (proposals: Prisma.Sql): Prisma.Sql =>
+    sql`event_id IN (SELECT id FROM events WHERE proposal_id IN (${proposals}))`;
   const mentions = (id: string): Prisma.Sql =>
     sql`SELECT proposal_id FROM resource_mentions WHERE resource_hash = ${hash('sha256', id, 'buffer')}`;
   return [

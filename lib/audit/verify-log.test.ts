@@ -68,7 +68,8 @@ describe('Verifying an export', () => {
       return [lines.with(index, `{"${field}":"x",${lines[index].slice(1)}`), index + 1];
     }));
 
-  it('names the place of a removed line', () => faultIsPlaced((lines, index) => [lines.toSpliced(index, 1), index + 1]));
+  it('names the place of a removed line', () =>
+    faultIsPlaced((lines, index) => [lines.toSpliced(index, 1), index + 1]));
 
   it('names an inserted line', () =>
     faultIsPlaced((lines, index, other) => {
@@ -88,13 +89,19 @@ describe('Verifying an export', () => {
 
   it('names the stretch that was rewritten with fresh hashes', async () => {
     const [real, forged] = [exportOf([['a'], ['b', 'c']]), exportOf([['a'], ['B', 'c']])];
-    await expect(verifyLog([...forged.slice(0, 5), ...real.slice(5)], keys)).rejects.toThrow(/^line 6: .* from line 4 to here/);
+    await expect(verifyLog([...forged.slice(0, 5), ...real.slice(5)], keys)).rejects.toThrow(
+      /^line 6: .* from line 4 to here/,
+    );
   });
 
   it('refuses a history signed by another key, under any kid', async () => {
     const { privateKey: key } = generateKeyPairSync('ed25519');
-    await expect(verifyLog(exportOf([['a']], 'wsp_1', { kid: 'k1', key }), keys)).rejects.toThrow('does not match its signature');
-    await expect(verifyLog(exportOf([['a']], 'wsp_1', { kid: 'k2', key }), keys)).rejects.toThrow('is not among the keys');
+    await expect(verifyLog(exportOf([['a']], 'wsp_1', { kid: 'k1', key }), keys)).rejects.toThrow(
+      'does not match its signature',
+    );
+    await expect(verifyLog(exportOf([['a']], 'wsp_1', { kid: 'k2', key }), keys)).rejects.toThrow(
+      'is not among the keys',
+    );
   });
 
   it('refuses another spelling of a signature, and digits that parsing would drop', async () => {

@@ -22,7 +22,13 @@ const inputs = (more = {}) => ({
   needsPerson: false,
   ...more,
 });
-const small = { name: 'small', operation: 'refund', when: 'cost.amount <= 20', tier: 'auto', budget: { per: '24h', actions: 3, cost: { USD: 30.3 } } };
+const small = {
+  name: 'small',
+  operation: 'refund',
+  when: 'cost.amount <= 20',
+  tier: 'auto',
+  budget: { per: '24h', actions: 3, cost: { USD: 30.3 } },
+};
 
 describe('a decision', () => {
   it.each([
@@ -51,7 +57,10 @@ describe('a decision', () => {
     ['has no actions left', { actions: 3, cost: 0 }, { amount: 1, currency: 'USD' }, 'single'],
     ['does not name the currency', { actions: 0, cost: 0 }, { amount: 1, currency: 'EUR' }, 'critical'],
   ])('with a budget that %s', (_, spent, cost, tier) => {
-    const decision = decide(policySchema.parse({ exceptions: [small] }), inputs({ cost, budgets: { small: { ...unused, ...spent } } }));
+    const decision = decide(
+      policySchema.parse({ exceptions: [small] }),
+      inputs({ cost, budgets: { small: { ...unused, ...spent } } }),
+    );
     expect([decision.tier, decision.exception]).toEqual([tier, tier === 'auto' ? 'small' : null]);
   });
 
@@ -109,7 +118,9 @@ describe('laws', () => {
 
   it('the order of rules and exceptions is irrelevant', () => {
     const shuffle = (list) => fc.shuffledSubarray(list, { minLength: list.length });
-    const pair = anyPolicy.chain((policy) => fc.tuple(fc.constant(policy), shuffle(policy.rules), shuffle(policy.exceptions)));
+    const pair = anyPolicy.chain((policy) =>
+      fc.tuple(fc.constant(policy), shuffle(policy.rules), shuffle(policy.exceptions)),
+    );
     fc.assert(
       fc.property(pair, anyInputs, ([policy, rules, exceptions], given) => {
         expect(decide({ ...policy, rules, exceptions }, given)).toEqual(decide(policy, given));
@@ -132,7 +143,11 @@ describe('laws', () => {
 
   it('deny wins', () => {
     fc.assert(
-      fc.property(anyPolicy, anyInputs, (policy, given) => decide(withRule(policy, { when: 'count >= 0', deny: true }), given).denial !== null),
+      fc.property(
+        anyPolicy,
+        anyInputs,
+        (policy, given) => decide(withRule(policy, { when: 'count >= 0', deny: true }), given).denial !== null,
+      ),
       seeded,
     );
   });
@@ -142,7 +157,9 @@ describe('laws', () => {
     fc.assert(
       fc.property(anyPolicy, anyInputs, failing, anyTier, (policy, given, when, tier) => {
         expect(decide(withRule(policy, { when, tier }), given).denial).toMatch(/could not be evaluated/);
-        expect(decide({ ...policy, exceptions: [{ ...small, when, tier }] }, given).denial).toMatch(/could not be evaluated/);
+        expect(decide({ ...policy, exceptions: [{ ...small, when, tier }] }, given).denial).toMatch(
+          /could not be evaluated/,
+        );
       }),
       seeded,
     );

@@ -10,6 +10,9 @@ import { verifyReceipt } from './verify-receipt';
 /** Far above any receipt, whose action and result are bounded. */
 const LARGEST_DOCUMENT_CHARACTERS = 256 * 1024 * 1024;
 
+/** How an export begins, however it has been laid out. */
+const HEADER = /^\[?\s*\{[^{}]{0,300}"kind"\s*:\s*"header"/;
+
 export type Verified =
   | ({ kind: 'export' } & VerifiedLog)
   | { kind: 'receipt'; receipt: Receipt }
@@ -44,7 +47,7 @@ export async function verifyFile(
 
 /** Two lines decide it, so that an export whose first line is damaged is still read as one. */
 function isExport([first = '', second = '']: string[]): boolean {
-  if (second.trim() === '') return /"kind"\s*:\s*"header"/.test(first.slice(0, 200)) && first.length < 1000;
+  if ([first, second].some((line) => line.trim() === '')) return HEADER.test((first + second).trim());
   return /^\{.*\}$/s.test(first.trim()) || /^\{.*\}\s*$/s.test(second);
 }
 
@@ -57,7 +60,7 @@ async function readDocument(lines: AsyncIterable<string>): Promise<JsonObject> {
   }
   text = text.trim();
   if (text === '') throw new Fault('line 1: the file is empty');
-  if (/^\[?\s*\{[^{}]*"kind"\s*:\s*"header"/.test(text.slice(0, 300))) {
+  if (HEADER.test(text)) {
     throw new Fault('line 1: this export was reformatted or cut off. It needs one whole JSON object on each line');
   }
   const document = parseExactJson(text);

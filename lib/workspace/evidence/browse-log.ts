@@ -28,7 +28,9 @@ export async function browseLog(member: MemberRef, query: LogQuery | null): Prom
   const behind = unsealed !== null && (await sealBatch(member.workspaceId));
   return readAsAuditor(member, async (tx) => {
     const cast = await loadCast(tx);
-    const found = query ? await searchLog(tx, query, { order: 'newest', past: query.before, limit: PAGE_EVENTS + 1 }) : [];
+    const found = query
+      ? await searchLog(tx, query, { order: 'newest', past: query.before, limit: PAGE_EVENTS + 1 })
+      : [];
     const events = nameEvents(found.slice(0, PAGE_EVENTS), cast);
     const people = cast.members.map(({ id, email }) => ({ ...cast.who(id)!, email }));
     return {

@@ -6,7 +6,10 @@ import { countDue } from '@/lib/proposals/retention/purge';
 import { type Changed, changeAuthority } from '../change-authority';
 
 /** A period that would purge something at once is saved only when the admin has said that they know. */
-export function changeRetention(member: MemberRef, input: { purgeAfter: unknown; confirmed: boolean }): Promise<Changed> {
+export function changeRetention(
+  member: MemberRef,
+  input: { purgeAfter: unknown; confirmed: boolean },
+): Promise<Changed> {
   return changeAuthority(member, async (tx, admin) => {
     const { purgeAfter } = validate(retentionSchema, { purgeAfter: input.purgeAfter });
     const changed = await savePeriod(tx, purgeAfter, admin);

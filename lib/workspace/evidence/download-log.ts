@@ -19,7 +19,11 @@ export async function downloadLog(member: MemberRef, format: Format, filters: Lo
   // Only the filters' names: a resource's id is a target's data, which the log never holds.
   const filteredBy = Object.entries(filters).flatMap(([name, value]) => (value === undefined ? [] : name));
   const slug = await readAsAuditor(member, async (tx) => {
-    recordEvent(tx, { type: 'audit.exported', actor: { kind: 'member', id: member.memberId }, data: { format, filteredBy } });
+    recordEvent(tx, {
+      type: 'audit.exported',
+      actor: { kind: 'member', id: member.memberId },
+      data: { format, filteredBy },
+    });
     return tx.workspace.slug;
   });
   const whole = filteredBy.length === 0;
@@ -31,8 +35,10 @@ async function* extract(member: MemberRef, format: Format, filters: LogFilters):
   if (format === 'csv') yield csvHeader;
   await sealUpToNow(member.workspaceId);
   const cast = await readAsAuditor(member, loadCast);
-  for (let past: number | undefined, more = true; more; ) {
-    const found = await readAsAuditor(member, (tx) => searchLog(tx, filters, { order: 'oldest', past, limit: PAGE_EVENTS }));
+  for (let past: number | undefined, more = true; more;) {
+    const found = await readAsAuditor(member, (tx) =>
+      searchLog(tx, filters, { order: 'oldest', past, limit: PAGE_EVENTS }),
+    );
     yield format === 'csv' ? csvRows(nameEvents(found, cast)) : found.map(({ event }) => formatLine(event)).join('');
     past = found.at(-1)?.event.sequence;
     more = found.length === PAGE_EVENTS;

@@ -15,7 +15,15 @@ export type ProposalRecord = {
   proposal: FullProposal;
   agent: string;
   /** Every approval that was given, whatever became of it. */
-  approvals: { id: string; who: Who; status: string; at: Date; comment: string | null; ticket: string | null; passkey: boolean }[];
+  approvals: {
+    id: string;
+    who: Who;
+    status: string;
+    at: Date;
+    comment: string | null;
+    ticket: string | null;
+    passkey: boolean;
+  }[];
   timeline: TimelineEntry[];
   checkpoint: Checkpoint | null;
   readAt: Date;

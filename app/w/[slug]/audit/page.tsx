@@ -50,7 +50,8 @@ export default async function AuditPage({ params, searchParams }: Props): Promis
             <ShieldCheck className="mt-0.5 text-ok" />
             <span>
               {plural(checkpoint.sequence, 'event')} sealed, last at <Utc value={checkpoint.at} />. Check an unfiltered
-              JSON Lines export offline with <code className="text-xs whitespace-nowrap">countersign verify</code> and the{' '}
+              JSON Lines export offline with <code className="text-xs whitespace-nowrap">countersign verify</code> and
+              the{' '}
               <a href="/.well-known/jwks.json" download className="link">
                 public keys
               </a>

@@ -21,7 +21,11 @@ import { auditRoles } from '@/lib/workspace/evidence/read-as-auditor';
 
 export const metadata: Metadata = { title: 'Record of a proposal' };
 
-export default async function RecordPage({ params }: { params: Promise<{ slug: string; id: string }> }): Promise<ReactNode> {
+export default async function RecordPage({
+  params,
+}: {
+  params: Promise<{ slug: string; id: string }>;
+}): Promise<ReactNode> {
   const { slug, id } = await params;
   const member = await currentMember(slug, auditRoles);
   const record = await orNotFound(loadRecord(member, id));
@@ -69,8 +73,8 @@ export default async function RecordPage({ params }: { params: Promise<{ slug: s
         <RecordAction action={action} />
       ) : purge ? (
         <Notice title="Retention has purged this action">
-          Its arguments, resources, reason and results were removed at <Utc value={purge.at} />. The digest, the decision
-          and the approvals stand.
+          Its arguments, resources, reason and results were removed at <Utc value={purge.at} />. The digest, the
+          decision and the approvals stand.
         </Notice>
       ) : (
         <Notice tone="warn" title="The stored action is not the one that was hashed">
