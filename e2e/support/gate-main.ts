@@ -2,6 +2,7 @@
 import { stopOnSignal } from '@/cli/signals';
 import { startGate } from '@/cli/start';
 import { database } from '@/lib/db/database';
+import { settleEffect } from '@/lib/proposals/execution/settle';
 import { approve } from '@/lib/proposals/review/approve';
 import { openGate } from '@/lib/worker/open-gate';
 import { startWorker } from '@/lib/worker/start-worker';
@@ -9,6 +10,7 @@ import { startWorker } from '@/lib/worker/start-worker';
 const role = process.argv[2];
 const useCases = {
   approve,
+  settleEffect,
   sql: async (text: string, values: unknown[]) => (await database().pool.query(text, values)).rows,
 };
 
