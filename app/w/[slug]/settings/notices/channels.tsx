@@ -43,7 +43,7 @@ export function MailChannel({ mail, hasMailPassword }: Pick<NoticesOverview, 'ma
             hint={hasMailPassword ? 'Blank keeps it, unless the server changes.' : 'It is never shown again.'}
           />
         </div>
-        {hasMailPassword && <Checkbox label="Remove what is stored" name="removePassword" />}
+        {hasMailPassword && <Checkbox label="Remove the stored password" name="removePassword" />}
         <SubmitButton variant="secondary">Save mail settings</SubmitButton>
       </ChangeForm>
     </Channel>
