@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Page } from '@playwright/test';
 import { PASSWORD, named } from '../support/workspace';
-import { captureAction, checkPage, expect, open, test } from './fixtures';
+import { checkPage, expect, open, test } from './fixtures';
 
 const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
 
@@ -47,28 +47,32 @@ test('a passkey approves one proposal once, and no other', async ({ page, setUp,
   await expect(page.getByRole('listitem')).toContainText(/Work laptop.*Never used/);
   await checkPage(page, 'account');
 
-  await open(page, proposal.reviewUrl);
-  const send = await captureAction(page, async () => {
-    // The request for a challenge goes through. The one that carries the assertion is caught.
-    await page.route('**/*', (route) =>
-      route.request().postData()?.includes('authenticatorData') ? route.fallback() : route.continue(),
-    );
-    await button(page, 'Approve').click();
+  // Every approval from here on carries the first assertion that the device made.
+  let first: string | undefined;
+  let sentFor = twin;
+  await page.route(proposal.reviewUrl, (route) => {
+    const body = route.request().postData() ?? '';
+    const [assertion] = /\{"nonce".*\}/.exec(body) ?? [];
+    if (!assertion) return route.continue();
+    first ??= assertion;
+    return route.continue({ postData: body.replace(assertion, first).replace(proposal.id, sentFor.id) });
   });
-  expect((await send({ swap: [[proposal.id, twin.id]] })).body).toContain('did not confirm this proposal');
-  expect(await statusOf(twin)).toBe('pending');
-  await send();
-  expect(await statusOf(proposal)).toBe('approved');
 
   await open(page, proposal.reviewUrl);
-  await page.getByRole('button', { name: 'Withdraw' }).click();
-  await expect.poll(() => statusOf(proposal)).toBe('pending');
-  expect((await send()).body).toContain('has been used');
-  expect(await statusOf(proposal)).toBe('pending');
+  await button(page, 'Approve').click();
+  await expect(page.getByText('did not confirm this proposal')).toBeVisible();
+  expect(await statusOf(twin)).toBe('pending');
 
-  await open(page, twin.reviewUrl);
+  sentFor = proposal;
   await button(page, 'Approve').click();
   await expect(page.getByText('approved, with a passkey')).toBeVisible();
+  expect(await statusOf(proposal)).toBe('approved');
+
+  await page.getByRole('button', { name: 'Withdraw' }).click();
+  await expect.poll(() => statusOf(proposal)).toBe('pending');
+  await button(page, 'Approve').click();
+  await expect(page.getByText('has been used')).toBeVisible();
+  expect(await statusOf(proposal)).toBe('pending');
 
   await open(page, '/account');
   await button(page, 'Remove Work laptop').click();
