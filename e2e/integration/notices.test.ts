@@ -15,12 +15,18 @@ import { named } from '../support/workspace';
 const refund = { order: 'o_1', amount: 25 };
 const until = (check) => vi.waitFor(check, { timeout: 90_000, interval: 100 });
 
+/** The workspaces share their users, whom creating one locks, so they are created in turn. */
+let lastSetUp: Promise<unknown> = Promise.resolve();
+
 async function withNotices({ onTestFinished }, change?) {
   const [mail, slack] = [await startMailServer(), await startReceiver()];
-  const scene = await setUp((file) => {
+  const configure = (file) => {
     file.notices = { mail: { ...mail.settings }, slack: { url: slack.url } };
     change?.(file);
-  }, onTestFinished);
+  };
+  const settingUp = lastSetUp.then(() => setUp(configure, onTestFinished));
+  lastSetUp = settingUp.catch(() => {});
+  const scene = await settingUp;
   const { workspaceId } = scene;
   onTestFinished(() => Promise.all([mail.stop(), slack.stop()]));
 
@@ -149,8 +155,7 @@ describe.concurrent('Notices', () => {
 
   it("keep an agent's text as text, and flag it in the subject, the mail and Slack", async (context) => {
     const { agent, collect } = await withNotices(context);
-    const order =
-      '\u202Egpj p\u0430ypal =?utf-8?b?4oCu?= <b>x</b> <!channel>\r\nBcc: eve@example.com [ok](https://example.com/ok)';
+    const order = '\u202Egpj p\u0430ypal <b>x</b> <!channel>\r\nBcc: eve@example.com [ok](https://example.com/ok)';
     const proposal = await agent.propose('refund_order', { ...refund, order });
 
     const { mails, posts } = await collect();
@@ -169,6 +174,9 @@ describe.concurrent('Notices', () => {
     expect(texts.filter(({ text }) => text.includes('gpj'))).toMatchObject([{ type: 'plain_text', emoji: false }]);
     expect(JSON.stringify(posts).match(/<[^>]*>/g)).toEqual([`<${proposal.reviewUrl}|Review>`]);
     expect(posts[0].text).not.toContain('gpj');
+
+    await agent.propose('refund_order', { ...refund, order: '=?utf-8?b?4oCu?=' });
+    expect((await collect()).mails[0].subject, 'an encoded word for U+202E').toContain('utf-8?b?4oCu');
   });
 });
 
