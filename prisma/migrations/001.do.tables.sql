@@ -323,7 +323,9 @@ CREATE INDEX "proposals_workspace_id_created_at_id_idx" ON "proposals"("workspac
 
 CREATE INDEX "proposals_agent_id_id_idx" ON "proposals"("agent_id", "id");
 
-CREATE INDEX "proposals_agent_id_arguments_hash_idx" ON "proposals"("agent_id", "arguments_hash");
+CREATE INDEX "proposals_agent_id_arguments_hash_expires_at_idx" ON "proposals"("agent_id", "arguments_hash", "expires_at");
+
+CREATE INDEX "proposals_workspace_id_impact_id_idx" ON "proposals"("workspace_id", "impact", "id");
 
 CREATE INDEX "proposals_workspace_id_run_id_id_idx" ON "proposals"("workspace_id", "run_id", "id");
 

@@ -76,6 +76,7 @@ export async function findPrecedents(
   request: ProposalRequest,
 ): Promise<Precedents> {
   const { now } = tx;
+  // A proposal is consumed or rejected before it expires, so those that expired long ago need not be read.
   const [[own], unknown] = await Promise.all([
     select<Omit<Precedents, 'unknown'>>(tx)`
       SELECT max(id) FILTER (WHERE run_id IS NOT DISTINCT FROM ${request.runId ?? null} AND
@@ -84,7 +85,8 @@ export async function findPrecedents(
           FILTER (WHERE status = 'rejected' AND ended_at > ${after(now, -REJECTION_MEMORY_MS)}) -> 0 AS rejected,
         (SELECT count(*)::int FROM proposals WHERE agent_id = ${agentId} AND status IN ('pending', 'approved')
           AND expires_at > ${now} AND id <> ${request.supersedes ?? ''}) AS open
-      FROM proposals WHERE agent_id = ${agentId} AND arguments_hash = ${argumentsHash}`,
+      FROM proposals WHERE agent_id = ${agentId} AND arguments_hash = ${argumentsHash}
+        AND expires_at > ${after(now, -REJECTION_MEMORY_MS)}`,
     findUnknownTwin(tx, argumentsHash),
   ]);
   return { ...own!, unknown };
