@@ -10,7 +10,7 @@ export function snippetsFor(url: string, call: SampleCall): Record<string, Snipp
     curl: [{ label: 'Propose, and wait a minute for approval', language: 'sh', code: curl(url, call) }],
     TypeScript: [
       { label: 'Install', language: 'sh', code: `npm install ${shellWord(`${url}/api/v1/sdk.tgz`)}` },
-      { label: 'agent.ts', language: 'ts', code: typeScript(url, call) },
+      { label: 'agent.mts', language: 'ts', code: typeScript(url, call) },
     ],
     Python: [{ label: 'agent.py', language: 'python', code: python(url, call) }],
     MCP: [

@@ -27,7 +27,7 @@ test('An admin adds an endpoint, reads its log, resends a message and rotates th
 
   await page.getByRole('button', { name: 'Send a test' }).click();
   await expect(page.getByRole('row', { name: /webhook.test Will retry The receiver answered 503/ })).toBeVisible();
-  await checkPage(page);
+  await checkPage(page, 'webhook-endpoint');
   await page.getByRole('button', { name: 'Rotate secret' }).click();
   const rotated = await shownSecret();
 
@@ -35,7 +35,7 @@ test('An admin adds an endpoint, reads its log, resends a message and rotates th
   await page.getByRole('link', { name: 'webhook.test' }).click();
   await page.getByRole('button', { name: 'Resend', exact: true }).click();
   await expect(page.getByText('Delivered', { exact: true })).toBeVisible();
-  await checkPage(page);
+  await checkPage(page, 'webhook-delivery');
 
   const { body, headers } = receiver.messages.at(-1)!;
   expect(rotated).not.toBe(secret);
@@ -59,6 +59,7 @@ test("An agent's page has snippets for the operations that it is granted", async
     await page.getByLabel('Operation', { exact: true }).selectOption('refund_order');
     await expect(page.getByText('gate.run("refund_order"')).toContainText(gate.url, { timeout: 1000 });
   }).toPass();
+  await checkPage(page, 'agent-snippets');
 });
 
 test("A problem's type leads to its explanation, in a reference that loads nothing from elsewhere", async ({
@@ -84,5 +85,5 @@ test("A problem's type leads to its explanation, in a reference that loads nothi
     );
   expect(broken).toEqual([]);
   expect([...origins]).toEqual([gate.url]);
-  await checkPage(page);
+  await checkPage(page, 'api-reference');
 });

@@ -104,7 +104,7 @@ function Contents({ groups }: { groups: [string, PlacedRoute[]][] }): ReactNode 
   return (
     <nav
       aria-label="Contents"
-      className="sticky top-8 hidden max-h-[calc(100dvh-4rem)] w-64 shrink-0 space-y-3 self-start overflow-y-auto lg:block"
+      className="sticky top-8 hidden max-h-[calc(100dvh-4rem)] w-48 shrink-0 space-y-3 self-start overflow-y-auto lg:block"
     >
       <Link href="/" prefetch={false} className="mb-5 flex items-center gap-2 font-semibold">
         <Logo className="size-6" /> Countersign
@@ -119,9 +119,9 @@ function Contents({ groups }: { groups: [string, PlacedRoute[]][] }): ReactNode 
               key={operationId}
               href={`#${operationId}`}
               title={summary}
-              className="block truncate py-1 text-muted hover:text-ink"
+              className="block py-0.5 text-muted first-letter:uppercase hover:text-ink"
             >
-              {summary}
+              {operationId.replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`)}
             </a>
           ))}
         </div>
