@@ -58,7 +58,11 @@ await inChromium(gate, cookie, async (page) => {
     times.push(await timeMs(() => openReview(page, shown)));
     // Only a page that works can find its last resource.
     await page.getByLabel('Filter resources').fill(`Draft ${resources - 1}`);
-    await page.getByRole('list', { name: 'Resources' }).getByText(`Draft ${resources - 1}`).first().waitFor();
+    await page
+      .getByRole('list', { name: 'Resources' })
+      .getByText(`Draft ${resources - 1}`)
+      .first()
+      .waitFor();
   }
   report('Review page usable, first visit, ms', times[0]!);
   report('Review page usable, p50 ms', percentile(times, 50), 1000);
