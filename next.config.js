@@ -2,6 +2,8 @@
 const config = {
   poweredByHeader: false,
   devIndicators: false,
+  // Or `next dev` writes an AGENTS.md into the checkout.
+  agentRules: false,
   // `npm test` checks types; doing it again here would double the time to a first start.
   typescript: { ignoreBuildErrors: true },
   // These load files or workers beside themselves, or must be one copy shared with the command's bundle.
@@ -19,7 +21,7 @@ const config = {
     'undici',
   ],
   // Room for a workspace file or edited arguments at the API's own limit of 1 MiB, once form-encoded.
-  experimental: { serverActions: { bodySizeLimit: '2mb' } },
+  experimental: { serverActions: { bodySizeLimit: '2mb' }, agentUpgrade: false },
   headers: async () => [
     {
       source: '/:path*',

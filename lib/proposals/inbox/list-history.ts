@@ -3,9 +3,10 @@ import { requireMember } from '@/lib/access/require-member';
 import type { MemberRef } from '@/lib/access/standing';
 import type { Prisma } from '@/lib/db/generated/client';
 import { type Tx, inWorkspace } from '@/lib/db/transaction';
-import { executionStatuses, openStatuses, proposalStatuses } from '../status';
-import { addressText, filtersSchema, matching } from './filters';
+import { executionStatuses, proposalStatuses } from '../status';
+import { addressText, filtersSchema } from './filters';
 import { type Listed, type Row, forRows, toRows } from './rows';
+import { searchHistory } from './search-history';
 
 const PAGE_SIZE = 50;
 
@@ -24,8 +25,7 @@ export type Page = { rows: Row[]; olderCursor: string | null };
 export function listHistory(ref: MemberRef, query: HistoryQuery): Promise<Page> {
   return inWorkspace(ref.workspaceId, 'none', async (tx) => {
     await requireMember(tx, ref);
-    const where = { ...matching(query), ...withStatus(query.status, tx.now) };
-    return readPage(tx, where, query.before);
+    return readPage(tx, { id: { in: await searchHistory(tx, query, PAGE_SIZE + 1) } });
   });
 }
 
@@ -38,20 +38,4 @@ export async function readPage(tx: Tx, where: Prisma.ProposalWhereInput, before?
   });
   const rows = await toRows(tx, found.slice(0, PAGE_SIZE) as Listed[]);
   return { rows, olderCursor: found.length > PAGE_SIZE ? rows.at(-1)!.id : null };
-}
-
-function withStatus(status: HistoryQuery['status'], now: Date): Prisma.ProposalWhereInput {
-  switch (status) {
-    case undefined:
-      return {};
-    case 'pending':
-    case 'approved':
-      return { status, expiresAt: { gt: now } };
-    case 'expired':
-      return { OR: [{ status }, { status: { in: openStatuses }, expiresAt: { lte: now } }] };
-    case 'incorrect':
-      return { execution: { OR: [{ acceptance: status }, { flaggedAt: { not: null } }] } };
-    default:
-      return executionStatuses.some((known) => known === status) ? { execution: { status } } : { status };
-  }
 }

@@ -28,8 +28,12 @@ export async function findSignals(tx: Tx, proposal: Listed): Promise<Signal[]> {
 }
 
 async function firstTime(tx: Tx, { id, agentId, operationId }: Listed): Promise<Signal[]> {
-  const where = { agentId, operationId, id: { not: id }, status: { in: precedent } };
-  return (await tx.db.proposal.findFirst({ where, select: { id: true } })) ? [] : [{ kind: 'first_time' }];
+  // Written to fit the index proposals_as_precedent. Unordered, it may read the table in the hope of an early match.
+  const earlier = await tx.db.$queryRaw<unknown[]>`
+    SELECT id FROM proposals
+    WHERE agent_id = ${agentId} AND operation_id = ${operationId} AND id <> ${id} AND status IN ('approved', 'consumed')
+    ORDER BY id DESC LIMIT 1`;
+  return earlier.length > 0 ? [] : [{ kind: 'first_time' }];
 }
 
 async function farAboveUsual(tx: Tx, proposal: Listed): Promise<Signal[]> {
@@ -62,10 +66,12 @@ function usualIfFarBelow(value: number, samples: number[]): number | null {
 async function newRecipients(tx: Tx, { id, recipientCount }: Listed): Promise<Signal[]> {
   if (recipientCount === 0) return [];
   const unseen = await tx.db.$queryRaw<{ recipient: string }[]>`
-    SELECT unnest(recipients) AS recipient FROM proposal_bodies WHERE proposal_id = ${id}
-    EXCEPT
-    SELECT unnest(b.recipients) FROM proposals p JOIN proposal_bodies b ON b.proposal_id = p.id
-    WHERE p.recipient_count > 0 AND p.status = ANY(${precedent}) AND p.id <> ${id}
+    SELECT DISTINCT recipient FROM proposal_bodies, unnest(recipients) AS recipient
+    WHERE proposal_id = ${id} AND (
+      SELECT true FROM recipient_mentions m
+      WHERE m.workspace_id = ${tx.workspace.id} AND m.recipient_hash = recipient_hash(recipient) AND m.proposal_id <> ${id}
+        AND (SELECT status FROM proposals WHERE id = m.proposal_id) = ANY(${precedent})
+      ORDER BY m.proposal_id DESC LIMIT 1) IS NULL
     ORDER BY 1`;
   const examples = unseen.slice(0, MOST_NAMED).map(({ recipient }) => recipient);
   return unseen.length === 0 ? [] : [{ kind: 'new_recipients', count: unseen.length, examples }];
@@ -79,7 +85,7 @@ async function sameResource(tx: Tx, { id }: Listed): Promise<Signal[]> {
       FROM proposals p
       JOIN proposal_bodies b ON b.proposal_id = p.id
       JOIN operation_versions v ON v.operation_id = p.operation_id AND v.version = p.operation_version
-      WHERE p.status IN ('pending', 'approved') AND p.expires_at > ${tx.now})
+      WHERE p.workspace_id = ${tx.workspace.id} AND p.status IN ('pending', 'approved') AND p.expires_at > ${tx.now})
     SELECT DISTINCT id FROM open
     WHERE id <> ${id} AND (connection, resource) IN (SELECT connection, resource FROM open WHERE id = ${id})
     ORDER BY id`;

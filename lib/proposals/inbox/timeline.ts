@@ -26,7 +26,7 @@ export async function loadTimeline(tx: Tx, proposalId: string, cast: Cast): Prom
         AND NOT (type = 'effect.settled' AND data ->> 'how' IS NULL)
       GROUP BY type, actor_id, data ->> 'what', data ->> 'code', data ->> 'outcome', data ->> 'status', data ->> 'verdict',
         CASE WHEN type <> 'request.refused' AND (actor_kind = 'member' OR type LIKE 'approval.%') THEN id END
-    ) AS folded JOIN events e USING (id)
+    ) AS folded JOIN events e ON e.workspace_id = ${tx.workspace.id} AND e.id = folded.id
     ORDER BY e.at, e.id`;
   return events.map(({ actorId, ...event }) => ({ ...event, who: cast.who(actorId) }));
 }
