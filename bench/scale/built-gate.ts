@@ -57,9 +57,10 @@ export async function startBuiltGate(databaseUrl: string, targetUrl: string): Pr
     console.error(line);
   });
   const exited = once(child, 'exit');
-  if (!(await Promise.race([once(child.stdout, 'data'), exited.then(() => null)])))
-    throw new Error('The gate did not start');
-  child.stdout.resume();
+  const running = new Promise((resolve) =>
+    createInterface({ input: child.stdout }).on('line', (line) => line.includes('is running at') && resolve(true)),
+  );
+  if ((await Promise.race([running, exited])) !== true) throw new Error('The gate did not start');
 
   const pool = new Pool(`http://127.0.0.1:${port}`);
   const send = async (token: string, method: string, path: string, content?: object): Promise<FullProposal> => {
