@@ -20,7 +20,7 @@ export function Editing({ initial, children }: { initial: unknown; children: Rea
   );
   return (
     <EditedContext value={{ document, setDocument }}>
-      <fieldset disabled={!ready} className="min-w-0">
+      <fieldset disabled={!ready} className="min-w-0 **:scroll-mb-28 **:placeholder:italic">
         {children}
       </fieldset>
     </EditedContext>

@@ -20,6 +20,11 @@ export function Topic({ title, about, children }: { title: string; about: ReactN
   );
 }
 
+/** A ref for a result that may arrive below the fold. */
+export function reveal(result: HTMLElement | null): void {
+  result?.scrollIntoView({ block: 'nearest' });
+}
+
 export function Columns({ children }: { children: ReactNode }): ReactNode {
   return <div className="grid gap-4 sm:grid-cols-2">{children}</div>;
 }

@@ -9,7 +9,7 @@ import { readValue, showValue } from './value-text';
 
 /** A textarea as tall as its text, whose mistakes are set so that a caret lines up with what it points at. */
 export const growing =
-  '[&_textarea]:field-sizing-content [&_textarea]:max-h-96 [&_textarea]:min-h-8 [&_textarea]:py-1.25 [&_.font-mono+div_.text-danger]:font-mono';
+  '[&_textarea]:field-sizing-content [&_textarea]:max-h-96 [&_textarea]:min-h-8 [&_textarea]:py-1.25 supports-[field-sizing:content]:[&_textarea]:resize-none [&_.font-mono+div_.text-danger]:font-mono';
 
 type Props = Omit<ComponentProps<typeof TextArea>, 'value' | 'onChange'> & {
   value: Json | undefined;

@@ -1,6 +1,7 @@
 'use client';
 
 import { type ReactNode, useState } from 'react';
+import { reveal } from '@/components/editor/layout';
 import { type Report, useShowReport } from '@/components/settings/change-report';
 import { Card } from '@/components/ui/card';
 import { Select, TextArea, TextField } from '@/components/ui/field';
@@ -45,12 +46,16 @@ export function ImportForm({ action, format, connections }: Props): ReactNode {
           className="[&_input]:py-1.25 [&_input]:file:mr-3 [&_input]:file:font-medium [&_input]:file:text-accent"
           onChange={({ target }) => setHasFile(target.value !== '')}
         />
-        <TextArea label="Or paste it" name="text" mono rows={6} disabled={hasFile} />
+        {!hasFile && <TextArea label="Or paste it" name="text" mono rows={5} />}
         <SubmitButton name="step" value="read" variant={listing ? 'secondary' : 'primary'}>
           Read it
         </SubmitButton>
       </Card>
-      {listing && <ImportList listing={listing} />}
+      {listing && (
+        <div ref={reveal}>
+          <ImportList listing={listing} />
+        </div>
+      )}
     </Form>
   );
 }

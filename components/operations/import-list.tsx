@@ -20,7 +20,7 @@ export function ImportList({ listing: { importable, skipped } }: { listing: List
     <div className="space-y-3">
       <Card flush className="divide-y">
         <Checkbox
-          label={<span className="font-medium">Select all ({plural(free.length, 'operation')})</span>}
+          label={<span className="font-medium">Select all</span>}
           className="bg-sunken px-4 py-2.5"
           disabled={free.length === 0}
           checked={free.length > 0 && ticked.length === free.length}
@@ -57,7 +57,7 @@ export function ImportList({ listing: { importable, skipped } }: { listing: List
         </Notice>
       )}
       <SubmitButton name="step" value="import" disabled={ticked.length === 0}>
-        Import {plural(ticked.length, 'draft')}
+        Import {ticked.length > 0 && plural(ticked.length, 'draft')}
       </SubmitButton>
     </div>
   );

@@ -47,20 +47,27 @@ export function SendingTopics({ kind }: { kind: ConnectionKind }): ReactNode {
       {(request ?? idempotency ?? reconcile ?? response) && (
         <Topic
           title="Recovery"
-          about="When no clear answer comes, the gate needs one of the first two to find out. With neither, it calls a person."
+          about="When no clear answer comes and the gate has no way to find out, it calls a person."
         >
-          <OptionalPart
-            path="idempotency"
-            label="The target takes an idempotency key"
-            blank={{ ...(kind === 'http' && { header: 'Idempotency-Key' }), keptFor: '24h' }}
-          >
-            <Columns>
-              {kind === 'http' && (
-                <Text path="idempotency.header" label="Key header" mono hint="Or put {{ effectId }} in the request." />
-              )}
-              <Duration path="idempotency.keptFor" label="Key is kept for" required />
-            </Columns>
-          </OptionalPart>
+          {kind !== 'smtp' && (
+            <OptionalPart
+              path="idempotency"
+              label="The target takes an idempotency key"
+              blank={{ ...(kind === 'http' && { header: 'Idempotency-Key' }), keptFor: '24h' }}
+            >
+              <Columns>
+                {kind === 'http' && (
+                  <Text
+                    path="idempotency.header"
+                    label="Key header"
+                    mono
+                    hint="Or put {{ effectId }} in the request."
+                  />
+                )}
+                <Duration path="idempotency.keptFor" label="Key is kept for" required />
+              </Columns>
+            </OptionalPart>
+          )}
           {kind !== 'smtp' && (
             <OptionalPart
               path="reconcile"

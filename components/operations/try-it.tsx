@@ -4,7 +4,7 @@ import { FlaskConical } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { ActionView } from '@/components/action/action-view';
 import { DocumentInput, useField } from '@/components/editor/document';
-import { Columns, Group, ModeButton, Refusal, Topic } from '@/components/editor/layout';
+import { Columns, Group, ModeButton, Refusal, Topic, reveal } from '@/components/editor/layout';
 import { ValueInput } from '@/components/editor/value-input';
 import { approvalWords } from '@/components/policy/wording';
 import { Card } from '@/components/ui/card';
@@ -38,7 +38,7 @@ export function TryIt({
               <Select
                 label="As the agent"
                 name="agentId"
-                className="sm:max-w-xs"
+
                 hint="Its grants, budgets and last 24 hours are taken into account."
               >
                 {agents.map(({ id, name }) => (
@@ -64,7 +64,7 @@ export function TryIt({
 function Outcome({ trial: { action, summaryParts, decision, refusal } }: { trial: Trial }): ReactNode {
   const { denial, tier, approvalsRequired, steps, policyVersion } = decision;
   return (
-    <Card role="region" aria-label="Review screen" className="sm:p-6">
+    <Card ref={reveal} role="region" aria-label="Review screen" className="sm:p-6">
       <ActionView {...{ action, summaryParts, decision }} heading="h2">
         <Notice
           role="status"

@@ -100,6 +100,11 @@ function ClauseList({
         </div>
       ))}
       <AddButton noun="condition" onClick={() => setClauses([...clauses, blank])} />
+      {clauses.some(({ subject }) => subject === 'cost') && !clauses.some(({ subject }) => subject === 'currency') && (
+        <p className="text-xs text-muted">
+          This compares the number alone, in whatever currency. Nothing is converted.
+        </p>
+      )}
       {clauses.some(({ subject }) => subjects[subject].cel.startsWith('recent')) && (
         <p className="text-xs text-muted">
           A 24h total is this action and the same agent’s open and executed ones, in this currency.

@@ -16,7 +16,7 @@ export function ExceptionFields({ tiers, suggestions }: { tiers: Tier[]; suggest
       >
         <NameFields example="small-refunds" />
       </Topic>
-      <Topic title="Effect" about="It changes where an action starts. Rules and ceilings can still raise it.">
+      <Topic title="What it does" about="It changes where an action starts. Rules and ceilings can still raise it.">
         <Choice
           path="operation"
           label="Operation"

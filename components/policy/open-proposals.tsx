@@ -5,11 +5,12 @@ import { Card } from '@/components/ui/card';
 import { Disclosure } from '@/components/ui/disclosure';
 import { plural } from '@/components/ui/format';
 import { Untrusted } from '@/components/ui/untrusted';
-import type { Preview } from '@/lib/workspace/policy/preview-policy';
+import type { Preview, Successor } from '@/lib/workspace/policy/preview-policy';
+import { approvalWords } from './wording';
 
 const OPEN_UP_TO = 8;
 
-type Listed = { id: string; summary: string; reason: string };
+type Listed = { id: string; summary: string; reason: string; successor?: Successor | null };
 
 /** What publishing would do to each open proposal. */
 export function OpenProposals({ preview: { kept, revoked }, home }: { preview: Preview; home: string }): ReactNode {
@@ -20,13 +21,15 @@ export function OpenProposals({ preview: { kept, revoked }, home }: { preview: P
       'danger',
       'Revoked and denied',
       'The new policy refuses these.',
-      revoked.flatMap(({ denial, ...proposal }) => (denial ? { ...proposal, reason: denial } : [])),
+      revoked.flatMap(({ successor, ...proposal }) =>
+        successor?.denial ? { ...proposal, reason: successor.denial } : [],
+      ),
     ],
     [
       'warn',
       'Revoked and re-issued',
       'Each is proposed again, with no approvals.',
-      revoked.filter(({ denial, reissued }) => !denial && reissued),
+      revoked.filter(({ successor, reissued }) => reissued && !successor?.denial),
     ],
     ['warn', 'Revoked', 'These cannot be proposed again.', revoked.filter(({ reissued }) => !reissued)],
     [
@@ -53,12 +56,18 @@ export function OpenProposals({ preview: { kept, revoked }, home }: { preview: P
             }
           >
             <ul aria-label={fate} className="max-h-96 space-y-2 overflow-y-auto pl-5">
-              {proposals.map(({ id, summary, reason }) => (
+              {proposals.map(({ id, summary, reason, successor }) => (
                 <li key={id}>
                   <Link href={`${home}/proposals/${id}`} prefetch={false} className="link">
                     <Untrusted text={summary} />
                   </Link>
                   <p className="text-xs text-muted">{reason}</p>
+                  {successor && (
+                    <p className="text-xs">
+                      Its successor would be in {successor.tier} and need{' '}
+                      {approvalWords(successor.approvalsRequired).toLowerCase()}.
+                    </p>
+                  )}
                 </li>
               ))}
             </ul>

@@ -36,19 +36,27 @@ export function PolicyDiff({ changes }: { changes: PolicyChange[] }): ReactNode 
   );
 }
 
-/** Amounts and budgets in a line each, rather than field by field. */
+/** The fields whose name on the form differs from their name in a workspace file. */
+const fieldWords: Record<string, string> = {
+  approverScope: 'further grant',
+  confirm: 'confirmation',
+  maxResources: 'most resources',
+  reviewWithin: 'review within',
+  quorumWithin: 'quorum within',
+  validFor: 'valid for',
+};
+
+/** As the forms show it: amounts and budgets in a line each, and a box that is not ticked left out. */
 function readable(value: PartValue | null): Json {
   if (value === null) return null;
-  if (Array.isArray(value)) return { order: value.join(', ') };
-  const {
-    name: _name,
-    maxCost,
-    budget,
-    ...fields
-  } = value as { name?: string; maxCost?: Record<string, number>; budget?: Exception['budget'] };
+  if (Array.isArray(value)) return { 'weakest first': value.join(', ') };
+  const { maxCost, budget, ...fields } = value as { maxCost?: Record<string, number>; budget?: Exception['budget'] };
+  const shown = Object.entries<Json>(fields)
+    .filter(([field, setting]) => field !== 'name' && setting !== false)
+    .map(([field, setting]) => [fieldWords[field] ?? field, setting === true ? 'yes' : setting]);
   return {
-    ...fields,
-    ...(maxCost && { maxCost: amountWords(maxCost) }),
+    ...Object.fromEntries(shown),
+    ...(maxCost && { 'cost ceiling': amountWords(maxCost) }),
     ...(budget && { budget: budgetWords(budget) }),
-  };
+  } as Json;
 }

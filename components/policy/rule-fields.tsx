@@ -21,7 +21,7 @@ export function RuleFields({ tiers, suggestions }: { tiers: Tier[]; suggestions:
       <Topic title="Rule" about="Reviewers see its name and title under “Why this tier?”.">
         <NameFields example="large-payments" />
       </Topic>
-      <Topic title="Effect" about="A rule only raises or denies. Of several that match, the strictest wins.">
+      <Topic title="What it does" about="A rule only raises or denies. Of several that match, the strictest wins.">
         <ConditionBuilder suggestions={suggestions} required />
         <Select label="Then" name="tier" value={tier} onChange={({ target }) => choose(target.value)}>
           {tierOptions(tiers).map(([name, words]) => (

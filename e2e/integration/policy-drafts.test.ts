@@ -37,8 +37,13 @@ test('a draft and its preview change nothing, and publishing does what the previ
   const preview = await reviewed(ada);
   expect(preview.kept).toMatchObject([{ id: kept.id }]);
   expect(preview.revoked).toMatchObject([
-    { id: raised.id, reissued: true, denial: null, reason: expect.stringContaining('approvals needed from 1 to 2') },
-    { id: denied.id, denial: 'Rule "huge" denies it.' },
+    {
+      id: raised.id,
+      reissued: true,
+      successor: { tier: 'critical', denial: null },
+      reason: expect.stringContaining('approvals needed from 1 to 2'),
+    },
+    { id: denied.id, successor: { denial: 'Rule "huge" denies it.' } },
   ]);
   expect(await agent.get(raised)).toMatchObject({ status: 'approved' });
   expect((await listPolicyVersions(ada)).inForce).toBe(1);

@@ -3,10 +3,13 @@ import type { MemberRef } from '@/lib/access/standing';
 import { digest } from '@/lib/base/canonical';
 import { type Tx, rehearse } from '@/lib/db/transaction';
 import { type PolicyChange, policyChanges } from '@/lib/policy/changes';
+import type { Decision } from '@/lib/policy/decision';
 import { loadPolicy, savePolicy } from '@/lib/policy/versions';
 import { approverWarnings } from '@/lib/proposals/review/approver-warnings';
 import { type Kept, type Revoked, revokeAffected } from '@/lib/proposals/revoke-affected';
 import { type Source, loadCandidate, requireInForce } from './candidate';
+
+export type Successor = { tier: string; approvalsRequired: number; denial: string | null };
 
 export type Preview = {
   replaces: number;
@@ -14,8 +17,8 @@ export type Preview = {
   changes: PolicyChange[];
   warnings: string[];
   kept: Kept[];
-  /** `denial` is set where the successor would be denied at once. */
-  revoked: (Revoked & { denial: string | null })[];
+  /** Each with what its successor would need, or why that would be denied at once. */
+  revoked: (Revoked & { successor: Successor | null })[];
 };
 
 /** Publishes as `publishPolicy` would, looks at the result, and rolls it all back. */
@@ -36,16 +39,20 @@ export function previewPolicy(member: MemberRef, source: Source): Promise<Previe
       changes,
       warnings,
       kept,
-      revoked: await withDenials(tx, revoked),
+      revoked: await withSuccessors(tx, revoked),
     };
   });
 }
 
-async function withDenials(tx: Tx, revoked: Revoked[]): Promise<Preview['revoked']> {
-  const denied = await tx.db.proposal.findMany({
-    where: { id: { in: revoked.flatMap(({ successorId }) => successorId ?? []) }, status: 'denied' },
-    select: { id: true, endedComment: true },
+async function withSuccessors(tx: Tx, revoked: Revoked[]): Promise<Preview['revoked']> {
+  const rows = await tx.db.proposal.findMany({
+    where: { id: { in: revoked.flatMap(({ successorId }) => successorId ?? []) } },
+    select: { id: true, decision: true, endedComment: true },
   });
-  const denials = new Map<string | null, string | null>(denied.map(({ id, endedComment }) => [id, endedComment]));
-  return revoked.map((proposal) => ({ ...proposal, denial: denials.get(proposal.successorId) ?? null }));
+  const successors = new Map<string | null, Successor>();
+  for (const { id, decision, endedComment } of rows) {
+    const { tier, approvalsRequired } = decision as Decision;
+    successors.set(id, { tier, approvalsRequired, denial: endedComment });
+  }
+  return revoked.map((proposal) => ({ ...proposal, successor: successors.get(proposal.successorId) ?? null }));
 }

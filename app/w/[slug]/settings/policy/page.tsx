@@ -11,7 +11,6 @@ import { ButtonLink } from '@/components/ui/button';
 import { Card, Section } from '@/components/ui/card';
 import { Select } from '@/components/ui/field';
 import { SubmitButton } from '@/components/ui/form';
-import { plural } from '@/components/ui/format';
 import { PageHeader } from '@/components/ui/page-header';
 import { Time } from '@/components/ui/time';
 import { impacts } from '@/lib/action/action';
@@ -92,7 +91,7 @@ export default async function PolicyPage({ params }: PageProps): Promise<ReactNo
 }
 
 function DraftBar({
-  described: { changes, overtaken, inForce },
+  described: { overtaken, inForce },
   review,
 }: {
   described: DescribedPolicy;
@@ -102,7 +101,7 @@ function DraftBar({
     <div className="flex flex-wrap items-center gap-x-3 gap-y-2 rounded-lg bg-accent-soft px-4 py-3">
       <PencilLine className="text-accent max-sm:hidden" />
       <div className="min-w-0 flex-1 basis-64">
-        <p className="font-medium">This page shows your draft, with {plural(changes.length, 'unpublished change')}</p>
+        <p className="font-medium">This page shows your draft, which is not published yet</p>
         <p className="text-muted">
           {overtaken
             ? `Version ${inForce.version} was published after you began it.`

@@ -3,14 +3,26 @@ import type { ReactNode } from 'react';
 import { currentMember, orNotFound } from '@/app/_server/viewer';
 import { TextWarning } from '@/components/action/text-warning';
 import { AuthorName } from '@/components/editor/author';
+import { ActionRow } from '@/components/settings/action-row';
+import { Card } from '@/components/ui/card';
 import { Notice } from '@/components/ui/notice';
 import type { JsonObject } from '@/lib/base/json';
 import { describeOperation, listOperationChoices } from '@/lib/workspace/operations/describe-operations';
 import { type PageProps, versionIn } from '../../editor-input';
+import { removeOperationAction } from '../actions';
 import { OperationEditor } from '../editor';
 import { OperationHeader } from './header';
 
 export const metadata: Metadata = { title: 'Operation' };
+
+const removal = {
+  active: {
+    title: 'Deactivate this operation',
+    button: 'Deactivate',
+    children: 'Agents can no longer propose it, and its open proposals are revoked. Its versions stay.',
+  },
+  draft: { title: 'Discard this draft', button: 'Discard', children: 'It moves to the deactivated operations.' },
+};
 
 /** With `?restore=`, the form starts from that earlier version. */
 export default async function OperationPage({ params, searchParams }: PageProps<{ id: string }>): Promise<ReactNode> {
@@ -46,6 +58,11 @@ export default async function OperationPage({ params, searchParams }: PageProps<
         )}
       </div>
       <OperationEditor definition={definition} seen={{ id, version, status }} choices={choices} />
+      {status !== 'inactive' && (
+        <Card flush className="mt-8">
+          <ActionRow action={removeOperationAction} hidden={{ name: definition.name }} {...removal[status]} />
+        </Card>
+      )}
     </div>
   );
 }

@@ -78,10 +78,7 @@ function Consequences({ preview, source, home }: { preview: Preview; source: Sou
       <Section title="Open proposals" description="What publishing now would do to them.">
         <OpenProposals preview={preview} home={home} />
       </Section>
-      <Section
-        title="Backtest"
-        description={`The last ${BACKTEST_DAYS} days decided again under this policy, against what was decided at the time.`}
-      >
+      <Section title="Backtest" description={`The last ${BACKTEST_DAYS} days, decided again under this policy.`}>
         <BacktestPanel
           key={seen}
           source={`${home}/settings/policy/backtest?${new URLSearchParams(candidate)}`}
