@@ -30,7 +30,7 @@ const candidate = policySchema.parse({
     },
   ],
   rules: [
-    { name: 'busy', when: 'recent.operation.cost + cost.amount > 83500', tier: 'critical' },
+    { name: 'busy', when: 'recent.operation.cost + cost.amount > 87500', tier: 'critical' },
     { name: 'wide', when: 'count > 5000', deny: true },
     { name: 'blocked', when: 'has(args.order) && args.order.endsWith("777")', deny: true },
     { name: 'customers', when: '"customer-data" in labels', tier: 'critical' },

@@ -181,3 +181,9 @@ test('large arguments end a batch early, progress is reported, and the walk can 
     'aborted',
   );
 });
+
+test('a reviewer can neither draft nor preview', async () => {
+  const { ben } = await setUp();
+  await expect(draftException(ben, small)).rejects.toMatchObject({ code: 'forbidden' });
+  await expect(previewPolicy(ben, 1)).rejects.toMatchObject({ code: 'forbidden' });
+});

@@ -18,7 +18,7 @@ export type PastProposal = Weight & {
   releasedAt: number | null;
   decision: Decision;
   /** Null once retention has purged them. */
-  inputs: Omit<DecisionInputs, 'recent' | 'budgets'> | null;
+  inputs: DecisionInputs | null;
 };
 
 /** How far before a period the walk must start, for budgets and `recent` to be right on its first day. */
@@ -47,12 +47,11 @@ export function redecider(policy: Policy): (proposal: PastProposal) => Decision 
     const recent = keepsRecent
       ? { operation: usage.read(operationKey, currency), agent: usage.read(agentId, currency) }
       : null;
-    const budgets = Object.fromEntries(
-      exceptionsFor(policy, operation).map(({ name, budget }) => [
-        name,
-        { ...usage.read(budgetKey(name), currency), per: budget.per },
-      ]),
-    );
+    const budgets: DecisionInputs['budgets'] = {};
+    for (const { name, budget } of exceptionsFor(policy, operation)) {
+      const { actions, count, cost } = usage.read(budgetKey(name), currency);
+      budgets[name] = { actions, count, cost, per: budget.per };
+    }
     const decision = inputs && evaluate({ version: 0, policy }, { ...inputs, recent, budgets });
 
     const weighing = decision ?? proposal.decision;

@@ -33,8 +33,8 @@ export async function* readHistory(
             WHEN NOT p.counted THEN (
               SELECT settled_at FROM executions WHERE workspace_id = p.workspace_id AND proposal_id = p.id)
           END) * 1000) AS "releasedAt",
-          p.decision - 'steps' AS decision,
-          p.inputs - ${withArguments ? ['recent', 'budgets'] : ['recent', 'budgets', 'args']}::text[] AS inputs
+          p.decision,
+          CASE WHEN ${withArguments}::boolean THEN p.inputs ELSE p.inputs - 'args' END AS inputs
         FROM (
           SELECT page.*, sum(pg_column_size(inputs)) OVER (
             ORDER BY created_at, id ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS bytes_before
