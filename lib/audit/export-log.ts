@@ -35,7 +35,7 @@ async function readLines(tx: Tx, after: number, upTo: number): Promise<Line[]> {
     SELECT s.sequence, s.hash, e.id, e.at, e.type, e.actor_kind AS "actorKind", e.actor_id AS "actorId",
       e.proposal_id AS "proposalId", e.data
     FROM seals s CROSS JOIN LATERAL (SELECT * FROM events WHERE id = s.event_id LIMIT 1) e
-    WHERE s.sequence > ${after} AND s.sequence <= ${upTo} ORDER BY s.sequence`;
+    WHERE s.workspace_id = ${tx.workspace.id} AND s.sequence > ${after} AND s.sequence <= ${upTo} ORDER BY s.sequence`;
   const rows = await tx.db.checkpoint.findMany({ where: { sequence: { gt: after, lte: upTo } } });
   const checkpoints = new Map(rows.map((row) => [row.sequence, presentCheckpoint(row)]));
   return events.flatMap((row): Line[] => {

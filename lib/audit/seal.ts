@@ -66,7 +66,7 @@ async function append(tx: Tx, signer: Signer, events: Unsealed[]): Promise<void>
     events.filter(({ resources }) => resources > 0).map(({ proposalId }) => proposalId!),
   );
   const [{ now }] = await tx.db.$queryRaw<[{ now: Date }]>`
-    WITH sealed AS (DELETE FROM unsealed_events WHERE event_id = ANY(${events.map(({ id }) => id)}))
+    WITH sealed AS (DELETE FROM unsealed_events WHERE workspace_id = ${workspaceId} AND event_id = ANY(${events.map(({ id }) => id)}))
     SELECT date_trunc('milliseconds', clock_timestamp()) AS now`;
 
   const statement = { workspaceId, sequence, head, at: now.toISOString() };
@@ -80,7 +80,7 @@ function loadUnsealed(tx: Tx): Promise<Unsealed[]> {
     SELECT e.id, e.at, e.type, e.actor_kind AS "actorKind", e.actor_id AS "actorId", e.proposal_id AS "proposalId", e.data,
       p.agent_id AS "agentId", p.operation_name AS operation,
       CASE WHEN e.type = 'proposal.created' THEN coalesce(p.resource_count, 0) ELSE 0 END AS resources
-    FROM (SELECT event_id FROM unsealed_events ORDER BY event_id LIMIT ${BATCH_EVENTS}) u
+    FROM (SELECT event_id FROM unsealed_events WHERE workspace_id = ${tx.workspace.id} ORDER BY event_id LIMIT ${BATCH_EVENTS}) u
     CROSS JOIN LATERAL (SELECT * FROM events WHERE id = u.event_id LIMIT 1) e
     LEFT JOIN LATERAL (SELECT * FROM proposals WHERE id = e.proposal_id LIMIT 1) p ON true
     ORDER BY u.event_id`;

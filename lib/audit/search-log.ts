@@ -29,7 +29,7 @@ type Row = EventRow & Omit<FoundEvent, 'event'> & { sequence: bigint; hash: stri
 /** One page of sealed events in order of time. Every comparison is one that row security lets an index make. */
 export async function searchLog(tx: Tx, filters: LogFilters, { order, past, limit }: Paging): Promise<FoundEvent[]> {
   const [direction, beyond] = (order === 'newest' ? ['DESC', '<'] : ['ASC', '>']).map(Prisma.raw);
-  const conditions = [Prisma.sql`workspace_id = ${tx.workspace.id}`, ...conditionsOf(filters)];
+  const conditions = conditionsOf(tx.workspace.id, filters);
   if (past !== undefined) {
     const last = await tx.db.seal.findFirst({ where: { sequence: past }, select: { at: true } });
     if (!last) return [];
@@ -54,28 +54,21 @@ export async function searchLog(tx: Tx, filters: LogFilters, { order, past, limi
   }));
 }
 
-function conditionsOf({
-  person,
-  agent,
-  operation,
-  resource,
-  run,
-  proposal,
-  category,
-  from,
-  until,
-}: LogFilters): Prisma.Sql[] {
+function conditionsOf(workspaceId: string, filters: LogFilters): Prisma.Sql[] {
+  const { person, agent, operation, resource, run, proposal, category, from, until } = filters;
   const { sql } = Prisma;
+  const here = sql`workspace_id = ${workspaceId}`;
   const about = (proposals: Prisma.Sql): Prisma.Sql =>
     sql`event_id IN (SELECT id FROM events WHERE proposal_id IN (${proposals}))`;
   const mentions = (id: string): Prisma.Sql =>
-    sql`SELECT proposal_id FROM resource_mentions WHERE resource_hash = ${hash('sha256', id, 'buffer')}`;
+    sql`SELECT proposal_id FROM resource_mentions WHERE ${here} AND resource_hash = ${hash('sha256', id, 'buffer')}`;
   return [
+    here,
     person && sql`(by_member = ${person} OR about_member = ${person})`,
-    agent && sql`agent_id = (SELECT id FROM agents WHERE name = ${agent})`,
+    agent && sql`agent_id = (SELECT id FROM agents WHERE ${here} AND name = ${agent})`,
     operation && sql`operation = ${operation}`,
     resource && about(mentions(resource)),
-    run && about(sql`SELECT id FROM proposals WHERE run_id = ${run}`),
+    run && about(sql`SELECT id FROM proposals WHERE ${here} AND run_id = ${run}`),
     proposal && about(sql`${proposal}`),
     category && sql`category = ${category}`,
     from && sql`at >= ${from}`,

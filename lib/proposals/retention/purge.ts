@@ -16,7 +16,7 @@ function due(tx: Tx, period: string): Prisma.Sql {
   const before = after(tx.now, -durationMs(period));
   return Prisma.sql`
     FROM proposal_bodies b JOIN proposals p ON p.id = b.proposal_id LEFT JOIN executions e ON e.proposal_id = p.id
-    WHERE ((p.ended_at < ${before} AND NOT p.successor_due)
+    WHERE b.workspace_id = ${tx.workspace.id} AND ((p.ended_at < ${before} AND NOT p.successor_due)
       OR (e.settled_at < ${before} AND NOT e.needs_human AND e.acceptance IS DISTINCT FROM 'pending'))`;
 }
 
@@ -75,7 +75,7 @@ async function erase(tx: Tx, ids: string[]): Promise<void> {
     SELECT proposal_id AS id, unnest(resource_ids) AS resource FROM purged`;
   await tx.db.$executeRaw`
     DELETE FROM resource_mentions m USING json_to_recordset(${JSON.stringify(bodies)}::json) AS purged (id text, resource text)
-    WHERE m.resource_hash = sha256(convert_to(purged.resource, 'UTF8')) AND m.proposal_id = purged.id`;
+    WHERE m.workspace_id = ${tx.workspace.id} AND m.resource_hash = sha256(convert_to(purged.resource, 'UTF8')) AND m.proposal_id = purged.id`;
   await tx.db
     .$executeRaw`UPDATE proposals SET summary = operation_name || ' (purged)', area = NULL WHERE id = ANY(${ids})`;
 
