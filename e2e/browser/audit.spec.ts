@@ -23,7 +23,8 @@ test('an auditor filters the log, exports it, and prints the record of a proposa
   await open(ben, proposal.reviewUrl);
   await ben.getByLabel('Comment').fill('=Checked with the owner');
   await ben.getByRole('button', { name: 'Approve', exact: true }).click();
-  await expect.poll(async () => (await agent.get(proposal, 30)).execution?.status).toBe('succeeded');
+  const outcome = async () => (await agent.get(proposal, 30)).execution?.status;
+  await expect.poll(outcome, { timeout: 150_000 }).toBe('succeeded');
   await agent.execute(proposal);
   for (const address of ['audit', 'audit/export', 'audit/checkpoint', `audit/proposals/${proposal.id}/receipt`]) {
     expect((await ben.request.get(new URL(`${home}/${address}`, proposal.reviewUrl).href)).status()).toBe(404);

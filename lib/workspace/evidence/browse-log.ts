@@ -4,7 +4,7 @@ import { latestCheckpoint } from '@/lib/audit/checkpoints';
 import { sealBatch } from '@/lib/audit/seal';
 import { searchLog } from '@/lib/audit/search-log';
 import { type Who, loadCast } from '@/lib/proposals/inbox/cast';
-import { type FilterChoices, filterChoices } from '@/lib/proposals/inbox/filters';
+import { type FilterChoices, loadFilterChoices } from '@/lib/proposals/inbox/filters';
 import type { LogQuery } from './log-query';
 import { type NamedEvent, nameEvents } from './name-events';
 import { readAsAuditor } from './read-as-auditor';
@@ -26,6 +26,7 @@ export type LogPage = {
 export async function browseLog(member: MemberRef, query: LogQuery | null): Promise<LogPage> {
   const unsealed = await readAsAuditor(member, (tx) => tx.db.unsealedEvent.findFirst());
   const behind = unsealed !== null && (await sealBatch(member.workspaceId));
+  const names = await loadFilterChoices(member);
   return readAsAuditor(member, async (tx) => {
     const cast = await loadCast(tx);
     const found = query
@@ -36,7 +37,7 @@ export async function browseLog(member: MemberRef, query: LogQuery | null): Prom
     return {
       events,
       older: found.length > PAGE_EVENTS ? events.at(-1)!.event.sequence : null,
-      choices: { ...(await filterChoices(tx)), people },
+      choices: { ...names, people },
       checkpoint: await latestCheckpoint(tx),
       behind,
     };
