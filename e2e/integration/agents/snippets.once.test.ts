@@ -12,7 +12,7 @@ import { example } from '../../support/manual';
 import { startReceiver } from '../../support/receiver';
 import { setUp } from '../../support/scene';
 import { createProject } from '../../support/snippet-project';
-import { createWorkspace, named } from '../../support/workspace';
+import { named } from '../../support/workspace';
 
 const blocks = ['agents', 'sdk', 'mcp', 'webhooks'].flatMap((page) =>
   readFileSync(`docs/${page}.md`, 'utf8')
@@ -45,18 +45,19 @@ let installed: string[];
 const [install] = claim('sdk', 'The SDK and its adapters');
 
 beforeAll(async () => {
-  const { url, operatorToken } = await sharedGate();
-  // The first workspace creates the users, for which tests that run side by side would compete.
-  await createWorkspace({ url, operatorToken }, url);
+  const { url } = await sharedGate();
   project = await createProject();
   await project.sh(install, { COUNTERSIGN_URL: url });
   installed = readdirSync(path.join(project.folder, 'node_modules')).filter((name) => !name.startsWith('.'));
 });
 afterAll(() => project.remove());
 
+/** The tests run side by side, but set up in turn: on a slow machine, applies that overlap time out on a lock. */
+let settingUp: Promise<unknown> = Promise.resolve();
+
 /** A workspace in which Ben approves whatever is proposed. */
 async function approving({ onTestFinished }, change?) {
-  const scene = await setUp(change, onTestFinished);
+  const scene = await (settingUp = Promise.allSettled([settingUp]).then(() => setUp(change, onTestFinished)));
   const proposals = async (query = '') => (await scene.agent.request('GET', `/api/v1/proposals${query}`)).body.data;
   let reviewing = Promise.resolve();
   const review = async () => {
