@@ -3,6 +3,7 @@
 import { hash } from 'node:crypto';
 import { readFileSync, readdirSync } from 'node:fs';
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { request } from 'undici';
 import { runSql } from '@/e2e/support/database';
 import type { FullProposal } from '@/lib/proposals/public-form';
@@ -44,7 +45,7 @@ const pages = (openId: string): Record<string, [address: string, shows: string]>
   Review: [`/proposals/${openId}`, 'never seen before'],
 });
 
-async function load({ gate, cookie }: Omit<Scene, 'open'>, address: string, shows: string): Promise<void> {
+async function load({ gate, cookie }: Scene, address: string, shows: string): Promise<void> {
   const { statusCode, body } = await request(`${gate.url}${HOME}${address}`, { headers: { cookie } });
   if (!(await body.text()).includes(shows) || statusCode !== 200)
     throw new Error(`${HOME}${address} gave ${statusCode}, and should show "${shows}"`);
@@ -54,13 +55,11 @@ async function seed(name: string, url: string, count: number): Promise<void> {
   await runSql(server, `DROP DATABASE IF EXISTS ${name} WITH (FORCE)`);
   await runSql(server, `CREATE DATABASE ${name}`);
   const gate = await startBuiltGate(url, target.url);
-  const cookie = await signIn(gate);
-  const approve = await learnToApprove(gate, cookie);
+  const approve = await learnToApprove(gate, await signIn(gate));
   const template = await gate.propose('refund_order', { order: 'first', amount: 10 }, { executeOnApproval: true });
   await approve(template);
   await awaitSuccess(gate, template);
-  // This page seals what is still unsealed.
-  await load({ gate, cookie }, '/audit', template.id);
+  while ((await runSql(url, 'SELECT FROM unsealed_events')).length > 0) await sleep(100);
   await gate.stop();
   report(`Seeding ${count} proposals, s`, (await timeMs(() => seedHistory(url, template.id, count))) / 1000);
   await runSql(server, `COMMENT ON DATABASE ${name} IS '${schema}'`);
