@@ -176,7 +176,7 @@ export async function createWorkspace(gate: GateAddress, targetUrl: string, chan
     return body;
   };
   await apply(change);
-  const [agent, otherAgent] = file.agents.map(({ keys }) => agentClient(gate.url, keys[0].value));
+  const [agent, otherAgent] = file.agents.map(({ keys }) => agentClient(gate.url, keys[0]!.value));
   return { slug: file.slug, file, operator, apply, agent, otherAgent };
 }
 

@@ -1,5 +1,5 @@
 import { newId } from '@/lib/base/ids';
-import type { User } from '@/lib/db/generated/client';
+import { Prisma, type User } from '@/lib/db/generated/client';
 import type { Db } from '@/lib/db/transaction';
 
 export type NewUser = Pick<User, 'email' | 'name' | 'passwordHash' | 'vouched'>;
@@ -11,10 +11,16 @@ export async function createUser(db: Db, user: NewUser): Promise<string | null> 
   return count > 0 ? id : null;
 }
 
-/** Taken before a user joins a workspace and before their password is reset, so that the two cannot cross. */
-export async function lockUser(db: Db, email: string): Promise<Pick<User, 'id' | 'vouched' | 'signedOutAt'> | null> {
-  const [user] = await db.$queryRaw<Pick<User, 'id' | 'vouched' | 'signedOutAt'>[]>`
-    SELECT id, vouched, signed_out_at AS "signedOutAt" FROM users WHERE email = ${email} FOR NO KEY UPDATE`;
+type Locked = Pick<User, 'id' | 'vouched' | 'signedOutAt'>;
+
+/**
+ * Taken before a user joins a workspace and before their password is reset, so that the two cannot cross.
+ * Callers that will not change the user may share it, so that workspaces with the same people are applied side by side.
+ */
+export async function lockUser(db: Db, email: string, { shared = false } = {}): Promise<Locked | null> {
+  const [user] = await db.$queryRaw<Locked[]>`
+    SELECT id, vouched, signed_out_at AS "signedOutAt" FROM users WHERE email = ${email}
+    FOR ${shared ? Prisma.sql`SHARE` : Prisma.sql`NO KEY UPDATE`}`;
   return user ?? null;
 }
 

@@ -15,7 +15,7 @@ export async function vouchFor(
 ): Promise<'joined' | 'no_user' | 'unvouched_user'> {
   const user = await withDirectory(tx, async (db) => {
     if (passwordHash) await createUser(db, { email, name, passwordHash, vouched: true });
-    return lockUser(db, email);
+    return lockUser(db, email, { shared: true });
   });
   if (!user) return 'no_user';
   if (!user.vouched) return 'unvouched_user';
