@@ -1,36 +1,9 @@
 // Posts each settings action as the browser would, to the build's own list of them, so that none can be forgotten.
-import { readFileSync } from 'node:fs';
 import type { Page } from '@playwright/test';
-import client from 'next/dist/compiled/react-server-dom-webpack/client.edge.js';
 import { type Scene, expect, test } from './fixtures';
+import { builtActions, post } from './post-action';
 
 const COVERED = /(settings\/(general|members|agents|connections)|start)\/actions\.ts$/;
-
-const origin = JSON.parse(process.env.BROWSER_TEST_GATE ?? '{}').url;
-
-function builtActions() {
-  const { node } = JSON.parse(readFileSync('.next/server/server-reference-manifest.json', 'utf8'));
-  const covered = Object.entries(node).filter(([, { filename }]) => COVERED.test(filename));
-  return Object.fromEntries(
-    covered.map(([id, { exportedName, workers }]) => [exportedName, { id, page: Object.keys(workers)[0] }]),
-  );
-}
-
-/** 'done', or the code of the refusal. */
-async function post(sender: Page, slug: string, action: string, fields: Record<string, string>) {
-  const { id, page } = builtActions()[action];
-  const form = new FormData();
-  for (const [name, value] of Object.entries({ _workspace: slug, ...fields })) form.set(name, value);
-  const address = page
-    .replace(/^app|\/page$/g, '')
-    .replace('[slug]', slug)
-    .replace(/\[\w+\]/, 'any');
-  const multipart = await client.encodeReply([{ status: 'idle' }, form]);
-  const reply = await (
-    await sender.request.post(address, { headers: { 'next-action': id, origin }, multipart })
-  ).text();
-  return /"status":"failed","code":"(\w+)"/.exec(reply)?.[1] ?? /"status":"(done)"/.exec(reply)?.[1] ?? reply;
-}
 
 /** Fields that each action accepts from an admin, in an order in which all of them succeed. */
 async function validFields(admin: Page, { home, target }: Scene) {
@@ -80,7 +53,7 @@ test('every settings action refuses a reviewer, an auditor and a visitor, and ob
   const scene = await setUp(withInvitee);
   const [ada, ben, dee] = [await pageOf('ada'), await pageOf('ben'), await pageOf('dee')];
   const actions = Object.entries(await validFields(ada, scene));
-  expect(actions.map(([name]) => name).sort()).toEqual(Object.keys(builtActions()).sort());
+  expect(actions.map(([name]) => name).sort()).toEqual(Object.keys(builtActions(COVERED)).sort());
 
   const before = await snapshot(scene);
   for (const [action, fields] of actions) {

@@ -49,7 +49,8 @@ evidenceRoutes.openapi(
   async (context) => {
     const { slug } = context.req.valid('param');
     const chunks = exportLog(await requireWorkspaceId(slug));
-    return downloadResponse({ name: `${slug}-audit`, format: 'jsonl', chunks });
+    // The route's types know only JSON and plain text.
+    return downloadResponse({ name: `${slug}-audit`, format: 'jsonl', chunks }) as never;
   },
 );
 
