@@ -42,8 +42,9 @@ describe('Two web instances behind nginx, a third that approves, and two workers
   let env, ports, front, nginx, webs, approver, workers, target;
   const sql = (text: string, values?: unknown[]) => runSql(postgres.urlFor('postgres', 'countersign'), text, values);
   const kept = (running) => (cleanUps.push(() => running.kill()), running);
-  const startWeb = (index: number, more = {}) =>
-    startCommand(['start', '--no-worker'], { ...env, PORT: String(ports[index]), ...more }).then(kept);
+  const startWeb = (index: number) =>
+    startCommand(['start', '--no-worker'], { ...env, PORT: String(ports[index]) }).then(kept);
+  const killWorkers = () => Promise.all(workers.map((worker) => worker.kill()));
   const startWorker = () => startCommand(['worker'], env).then(kept);
 
   beforeAll(async () => {
@@ -206,7 +207,7 @@ describe('Two web instances behind nginx, a third that approves, and two workers
       const text = await (await fetch(`${webs[1].url}/api/v1/operator/metrics`, { headers })).text();
       return Number(text.split(`\ncountersign_${name.replace('{', `{workspace="${slug}"`)} `)[1].split('\n')[0]);
     };
-    await workers[1].kill();
+    await killWorkers();
     const proposal = await agent.propose(...refund('watched'));
     expect(await metric('pending_proposals{}')).toBe(1);
     await approve(proposal);
@@ -223,8 +224,8 @@ describe('Two web instances behind nginx, a third that approves, and two workers
   });
 
   it('drains on SIGTERM: turns unready, answers waits, finishes requests and records its attempt', async () => {
-    await workers[1].kill();
-    const more = { PORT: String(ports[0]), COUNTERSIGN_DRAIN_DELAY: '2s' };
+    await killWorkers();
+    const more = { PORT: String(await freePort()), COUNTERSIGN_DRAIN_DELAY: '2s' };
     const leaving = await startCommand(['start'], { ...env, ...more }).then(kept);
     const { agent, agentAt, approve } = await newWorkspace(oneWait);
     const direct = agentAt(leaving);
