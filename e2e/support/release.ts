@@ -1,0 +1,66 @@
+import { execFileSync } from 'node:child_process';
+import { readFileSync, readdirSync } from 'node:fs';
+import path from 'node:path';
+import { gateSettings, runSql } from './database';
+import { freePort } from './ports';
+
+const fixtures = path.resolve(import.meta.dirname, '../fixtures');
+
+export const releases = () => readdirSync(fixtures).filter((name) => /^\d/.test(name));
+
+/** An operation with a secret argument. */
+export const setPin = {
+  name: 'set_pin',
+  connection: 'crm',
+  scope: 'billing.refund',
+  impact: 'reversible',
+  input: { type: 'object', properties: { card: { type: 'string' }, pin: { type: 'string', writeOnly: true } } },
+  summary: 'Set the PIN of {{ args.card }}',
+  request: { method: 'POST', path: '/pins', body: { card: '{{ args.card }}', pin: '{{ args.pin }}' } },
+};
+
+/** A copy of what a release left behind: settings that open it, and what `e2e/fixtures/populate.ts` put in it. */
+export async function unpackRelease(release: string, kind: string) {
+  const file = (name: string) => path.join(fixtures, release, name);
+  const facts = JSON.parse(readFileSync(file(`${kind}.json`), 'utf8'));
+  const settings = await gateSettings(kind);
+  const env = { ...settings.env, PORT: String(await freePort()), COUNTERSIGN_OPERATOR_TOKEN: facts.operatorToken };
+  if (kind === 'embedded') {
+    execFileSync('tar', ['-xf', file('embedded.tar.xz'), '-C', env.COUNTERSIGN_DATA_DIR]);
+    env.COUNTERSIGN_SECRET = '';
+  } else {
+    await createRoles(env.DATABASE_URL);
+    execFileSync('pg_restore', [
+      '--no-owner',
+      '--single-transaction',
+      `--dbname=${env.DATABASE_URL}`,
+      file('postgres.dump'),
+    ]);
+    env.COUNTERSIGN_SECRET = facts.secret;
+  }
+  return { env, facts, remove: settings.remove };
+}
+
+/** Roles belong to the server, so a dump lacks them, and another test may have made them. */
+export async function createRoles(url: string) {
+  for (const role of ['countersign_app', 'countersign_directory']) {
+    await runSql(
+      url,
+      `DO $$ BEGIN CREATE ROLE ${role}; EXCEPTION WHEN duplicate_object OR unique_violation THEN END $$`,
+    );
+  }
+}
+
+export async function countRows(sql: (text: string) => Promise<Record<string, unknown>[]>) {
+  const tables = await sql(
+    `SELECT tablename FROM pg_tables WHERE schemaname = 'public' AND tablename <> 'schema_versions'`,
+  );
+  const counts = tables.map(({ tablename }) => `(SELECT count(*)::int FROM ${tablename}) AS ${tablename}`);
+  return (await sql(`SELECT ${counts.join()}`))[0];
+}
+
+export async function fetchText({ url }: { url: string }, route: string, token = '') {
+  const reply = await fetch(url + route, { headers: { authorization: `Bearer ${token}` } });
+  if (!reply.ok) throw new Error(`${route} gave ${reply.status}: ${await reply.text()}`);
+  return reply.text();
+}
