@@ -26,7 +26,7 @@ export function LogFilters({ path, values, errors, choices }: Props): ReactNode 
       action={path}
       prefetch={false}
       aria-label="Filters"
-      className="grid grid-cols-2 gap-3 md:grid-cols-4 xl:grid-cols-5"
+      className="grid grid-cols-2 gap-3 md:grid-cols-4 xl:grid-cols-[5fr_5fr_6fr_6fr_5fr]"
     >
       <Choice label="Person" any="Anyone" options={people} {...field('person')} />
       <Choice label="Agent" any="Any agent" options={choices.agents.map(same)} {...field('agent')} />

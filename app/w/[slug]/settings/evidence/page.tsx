@@ -45,7 +45,7 @@ export default async function EvidencePage({ params }: { params: Promise<{ slug:
               placeholder="Never"
               hint="A number of days, like 180d. Leave it empty to keep everything."
             />
-            <Checkbox label="Purge proposals that are already older than this" name="confirmed" />
+            <Checkbox label="I know that anything already older is purged at once" name="confirmed" />
             <SubmitButton>Save</SubmitButton>
           </ChangeForm>
         </Card>
