@@ -1,3 +1,5 @@
+import type { Instrumentation } from 'next';
+
 /** Under plain `next dev`, opens the database and starts the worker. `countersign start` has already done both. */
 export async function register(): Promise<void> {
   if (process.env.NEXT_RUNTIME === 'nodejs') {
@@ -7,3 +9,11 @@ export async function register(): Promise<void> {
     (await import('@/lib/worker/start-worker')).startWorker();
   }
 }
+
+/** The error page shows this digest. The route is logged, not the address, which may hold a one-time link. */
+export const onRequestError: Instrumentation.onRequestError = async (error, _request, { routePath }) => {
+  if (process.env.NEXT_RUNTIME === 'nodejs') {
+    const { log } = await import('@/lib/base/log');
+    log.error({ err: error, digest: (error as { digest?: string }).digest, route: routePath }, 'A page failed');
+  }
+};

@@ -13,29 +13,50 @@ type Column<Row> = [heading: string, cell: (row: Row) => ReactNode];
 /** The first column names the row, and the rest are figures. */
 function FigureTable<Row>({ label, rows, columns }: { label: string; rows: Row[]; columns: Column<Row>[] }): ReactNode {
   if (rows.length === 0) return <Card className="text-muted">None in this period.</Card>;
+  const [naming, ...figures] = columns;
   return (
-    <Table label={label}>
-      <thead>
-        <tr>
-          {columns.map(([heading], index) => (
-            <Th key={heading} numeric={index > 0}>
-              {heading}
-            </Th>
-          ))}
-        </tr>
-      </thead>
-      <tbody>
+    <>
+      {/* A phone has room for few columns, and would hide the rest with no sign of it. */}
+      <Card flush className="divide-y sm:hidden">
         {rows.map((row, position) => (
-          <tr key={position}>
-            {columns.map(([heading, cell], index) => (
-              <Td key={heading} numeric={index > 0}>
-                {cell(row)}
-              </Td>
-            ))}
-          </tr>
+          <div key={position} className="p-3">
+            <p className="font-medium">{naming![1](row)}</p>
+            <dl className="mt-2 grid grid-cols-3 gap-2">
+              {figures.map(([heading, cell]) => (
+                <div key={heading}>
+                  <dt className="text-xs text-muted">{heading}</dt>
+                  <dd className="tabular-nums">{cell(row)}</dd>
+                </div>
+              ))}
+            </dl>
+          </div>
         ))}
-      </tbody>
-    </Table>
+      </Card>
+      <div className="max-sm:hidden">
+        <Table label={label}>
+          <thead>
+            <tr>
+              {columns.map(([heading], index) => (
+                <Th key={heading} numeric={index > 0}>
+                  {heading}
+                </Th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {rows.map((row, position) => (
+              <tr key={position}>
+                {columns.map(([heading, cell], index) => (
+                  <Td key={heading} numeric={index > 0}>
+                    {cell(row)}
+                  </Td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </Table>
+      </div>
+    </>
   );
 }
 
@@ -60,6 +81,7 @@ export function WorkTable({
     ['Incorrect', ({ figures }) => formatCount(figures.incorrect)],
     ['Stopped', ({ figures }) => formatCount(figures.refused)],
     ['Unknown', ({ figures }) => formatCount(figures.unknown)],
+    ['Time to recover', ({ figures }) => span(figures.medianSecondsToRecover)],
     ['Reviewed', ({ figures }) => formatCount(figures.reviewed)],
     ['Time to decide', ({ figures }) => span(figures.medianSecondsToDecide)],
     ['Cost', ({ figures }) => <Costs key="cost" cost={figures.cost} />],

@@ -17,7 +17,7 @@ const layers: { name: string; fill: string; count: (figures: Figures) => number 
 ];
 
 /** Stacked columns, with the same numbers in a table for anyone who cannot see them. */
-export function WorkChart({ series, step }: Pick<Insights, 'series' | 'step'>): ReactNode {
+export function WorkChart({ series, step, until }: Pick<Insights, 'series' | 'step' | 'until'>): ReactNode {
   const busiest = Math.max(2, ...series.map(({ figures }) => figures.proposed));
   const unit = 2 * 10 ** Math.max(0, Math.floor(Math.log10(busiest)) - 1);
   const top = Math.ceil(busiest / unit) * unit;
@@ -53,7 +53,12 @@ export function WorkChart({ series, step }: Pick<Insights, 'series' | 'step'>): 
           />
           {series.map(({ start, figures }, x) => (
             <g key={start}>
-              <title>{layers.map(({ name, count }) => `${name}: ${formatCount(count(figures))}`).join(', ')}</title>
+              <title>
+                {[
+                  `The ${step} from ${start.slice(0, 16).replace('T', ' ')} UTC`,
+                  ...layers.map(({ name, count }) => `${name}: ${formatCount(count(figures))}`),
+                ].join('\n')}
+              </title>
               {layers.map(({ name, fill, count }, layer) => {
                 const reach = layers.slice(0, layer + 1).reduce((sum, below) => sum + below.count(figures), 0);
                 return (
@@ -65,7 +70,10 @@ export function WorkChart({ series, step }: Pick<Insights, 'series' | 'step'>): 
         </svg>
         <div className="col-start-2 flex justify-between">
           <Time value={series[0]!.start} format={format} />
-          <span>End of period</span>
+          <span className="max-sm:hidden">
+            <Time value={new Date((Date.parse(series[0]!.start) + Date.parse(until)) / 2)} format={format} />
+          </span>
+          <Time value={until} format={format} />
         </div>
       </div>
       <Disclosure summary="As a table" lazy>

@@ -61,7 +61,7 @@ test('an admin drafts a tier, an exception and a rule, sees what they would do, 
   await follow(page, 'Review and publish');
   await expect(page.getByRole('list', { name: 'Kept' })).toContainText('Refund order A-50');
   await expect(page.getByRole('list', { name: 'Revoked and re-issued' })).toContainText('approvals needed from 1 to 2');
-  await expect(page.getByText('1 would run with no person, 1 would need more approvals.')).toBeVisible();
+  await expect(page.getByText('1 more would run with no person, 1 would need more approvals.')).toBeVisible();
   await expect(page.getByText('Its successor would be in auto and need 1 approval.')).toBeVisible();
   await checkPage(page, 'policy-review');
   await field(page, 'Note').fill('Finance sees large refunds');

@@ -123,6 +123,16 @@ describe('the first attempt', () => {
   }
 });
 
+it('fails a read that got no usable answer, since it changed nothing, and lets it be made again', async () => {
+  const { agent, target } = await setUp();
+  const read = async () =>
+    (await agent.execute(await agent.propose('list_drafts', { project: 'p_42' }), { wait: 30 })).body.execution;
+  target.hooks.read = () => ({ status: 500 });
+  expect(await read()).toMatchObject({ status: 'failed', needsHuman: false });
+  delete target.hooks.read;
+  expect((await read()).status).toBe('succeeded');
+});
+
 describe('several effects', () => {
   const fine = (apply) => apply();
   test('run in order, each with its result', { drafts: 3 }, async ({ until }) => {
@@ -312,7 +322,7 @@ describe('reconciliation', () => {
     await eventually(async () => expect((await scene.checks()).length).toBeGreaterThan(1));
     expect((await scene.execution()).status).toBe('running');
     finishJob();
-    await scene.until({ status: 'succeeded', settlement: null });
+    await scene.until({ status: 'succeeded', settlement: null, result: [refund] });
   });
 
   it.concurrent('calls a person at its deadline, who can ask for another check', async ({ onTestFinished }) => {

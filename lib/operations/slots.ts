@@ -3,6 +3,7 @@ import type { Effect } from '@/lib/action/action';
 import type { Json, JsonObject } from '@/lib/base/json';
 import { keyedDigest } from '@/lib/base/keys';
 import { type Location, mapJson, pointerTo } from './map-json';
+import { MASK } from './mask';
 import type { PreparedArguments } from './prepare-arguments';
 
 /**
@@ -62,6 +63,12 @@ export function standInsFor({ arguments: shown, secrets }: PreparedArguments): S
       return slots.length > 0 ? { ...sealed, slots } : sealed;
     },
   };
+}
+
+/** The effect as it went to the target, for a person to search its log by. */
+export function asSent(effect: Effect, effectId: string): Effect {
+  const sources = ((effect.slots ?? []) as Slot[]).map(({ source }) => [source, MASK]);
+  return fillSlots(effect, effectId, Object.fromEntries(sources));
 }
 
 /** The effect as it goes to the target. Throws if a secret that it needs is gone. */

@@ -8,7 +8,7 @@ export type Outcome = (typeof outcomes)[number];
 /** How a decision can differ from the one that was made, the gravest first. Each finishes "212 …". */
 export const shiftWords = {
   denied: 'would be denied',
-  unreviewed: 'would run with no person',
+  unreviewed: 'more would run with no person',
   reviewed: 'more would need a person',
   fewerApprovals: 'would need fewer approvals',
   moreApprovals: 'would need more approvals',

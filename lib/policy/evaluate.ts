@@ -1,4 +1,5 @@
 import Big from 'big.js';
+import { formatMoney, money } from '@/lib/base/money';
 import { holds } from '@/lib/expressions/condition';
 import type { Decision, DecisionInputs, Thresholds } from './decision';
 import type { Exception, Policy, PolicyVersion, Rule, Tier } from './policy';
@@ -35,6 +36,7 @@ export function evaluate({ version, policy }: PolicyVersion, inputs: DecisionInp
     ...(exception ? [] : exceptions.matched.map(({ name }) => `Exception "${name}" has no budget for it.`)),
     ...(rule && raised > start ? [`Rule "${rule.name}" raises it to ${rule.tier}.`] : []),
     ...policy.tiers.slice(raised, admitted < 0 ? undefined : admitted).map((passed) => overCeiling(passed, inputs)!),
+    ...(admitted > raised && !denial ? [`So it rises to ${tier.name}.`] : []),
     ...(forcedReview ? ['It replaces a proposal that needed a person, so it needs one too.'] : []),
     ...(denial ? [denial] : []),
   ];
@@ -88,7 +90,7 @@ function overCeiling({ name, maxResources, maxCost }: Tier, { count, cost }: Dec
   const ceiling = maxCost?.[cost.currency];
   return ceiling === undefined
     ? `${name} has no ceiling for ${cost.currency}, so it takes no cost in it.`
-    : `${name} takes at most ${ceiling} ${cost.currency}, and this costs ${cost.amount}.`;
+    : `${name} takes at most ${formatMoney(money(ceiling, cost.currency))}, and this costs ${formatMoney(money(cost.amount, cost.currency))}.`;
 }
 
 function fits(amount: Big, currency: string, ceilings: Record<string, number> | undefined): boolean {

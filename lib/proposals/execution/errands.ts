@@ -1,7 +1,7 @@
 import { recordEvent, theGate } from '@/lib/audit/record-event';
 import { after } from '@/lib/base/duration';
 import { newId } from '@/lib/base/ids';
-import type { Json } from '@/lib/base/json';
+import { type Json, isJsonObject } from '@/lib/base/json';
 import { insertRow, updateRow } from '@/lib/db/rows';
 import { type Tx, inWorkspace } from '@/lib/db/transaction';
 import { checkEffect } from '@/lib/operations/check-effect';
@@ -75,7 +75,11 @@ async function check(claimed: Claimed): Promise<Recorder> {
     effect.checks.push(insertRow(tx, 'checks', { id: newId('chk'), workspaceId, effectId, ...seen }));
     recordEvent(tx, { type: 'effect.checked', actor: theGate, proposalId, data: { effectId, verdict } });
     const isUnsettled = unsettledStatuses.some((status) => status === effect.status);
-    if (isUnsettled && verdict === 'applied') updateRow(tx, 'effects', effect, { receipt: asText(checked.receipt) });
+    if (isUnsettled && verdict === 'applied') {
+      // An accepted job's result is how it ended. A lost reply stays lost.
+      const ended = doubt.outcome === 'accepted' && isJsonObject(checked.reply) ? checked.reply.body : null;
+      updateRow(tx, 'effects', effect, { receipt: asText(checked.receipt), result: asText(ended ?? null) });
+    }
     return isUnsettled;
   };
 }

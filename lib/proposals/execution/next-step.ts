@@ -37,6 +37,8 @@ export type Situation = {
   /** Why the gate may send nothing more, if its authority has gone. */
   stop: string | null;
   runByAgent: boolean;
+  /** A read changes nothing, so one that gave no usable answer has simply failed. */
+  isRead: boolean;
   /** `called`: a person has it, and the gate does nothing unasked. `asked`: they want one more check. */
   person: 'none' | 'called' | 'asked';
 };
@@ -79,6 +81,7 @@ export function nextStep(situation: Situation): Step {
     }
     return { do: 'end', status: 'succeeded', detail: null, how: attempts.some(isDoubt) ? 'resend' : 'late_reply' };
   }
+  if (situation.isRead && last?.outcome === 'unknown') return { do: 'end', status: 'failed', detail: last.detail };
   const doubt = attempts.findLast(isDoubt);
   return doubt ? whileInDoubt(situation, doubt, last!) : whileCertain(situation, last);
 }

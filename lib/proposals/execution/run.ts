@@ -88,6 +88,7 @@ export async function situationOf(tx: Tx, proposal: Executing, plan: Plan, effec
     startBy: effect.position === 0 ? proposal.execution.startBy : null,
     stop: plan.body ? await whyStop(tx, proposal) : 'The stored action is not the one that was hashed.',
     runByAgent: proposal.runByAgent,
+    isRead: proposal.impact === 'read' && !proposal.runByAgent,
     person: proposal.execution.needsHuman ? 'called' : 'none',
   };
 }

@@ -2,6 +2,7 @@ import type { Action, Effect, Resource } from '@/lib/action/action';
 import type { Json } from '@/lib/base/json';
 import type { Prisma } from '@/lib/db/generated/client';
 import type { Tx } from '@/lib/db/transaction';
+import { asSent } from '@/lib/operations/slots';
 import type { Settlement } from '../public-form';
 import type { AttemptOutcome, EffectStatus } from '../status';
 import type { Cast, Who } from './cast';
@@ -54,7 +55,7 @@ export async function describeEffects(
       id,
       position,
       status: status as EffectStatus,
-      request: action?.effects[position] ?? null,
+      request: action && asSent(action.effects[position]!, id),
       resource: (onePerResource && action?.resources[position]) || null,
       attempts: attempts.map(({ number, startedAt, outcome, detail, reply }) => ({
         number,

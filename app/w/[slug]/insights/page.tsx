@@ -57,7 +57,7 @@ export default async function InsightsPage({ params, searchParams }: Props): Pro
             <Suggestions suggestions={insights.suggestions} open={member.role === 'admin' ? openAsDraft : null} />
             <div className="grid gap-8 xl:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]">
               <Section title={`Proposals by ${insights.step}`}>
-                <WorkChart series={insights.series} step={insights.step} />
+                <WorkChart series={insights.series} step={insights.step} until={insights.until} />
               </Section>
               <Section title="Refusals by cause">
                 <RefusalBars refusals={insights.refusals} />
