@@ -16,12 +16,16 @@ const config = {
     'pg-boss',
     'pino',
     'postgrator',
-
     'rate-limiter-flexible',
     'undici',
   ],
   // Room for a workspace file or edited arguments at the API's own limit of 1 MiB, once form-encoded.
-  experimental: { serverActions: { bodySizeLimit: '2mb' }, agentUpgrade: false },
+  experimental: {
+    serverActions: { bodySizeLimit: '2mb' },
+    agentUpgrade: false,
+    // Nobody downloads the server's code, and minifying it is a good part of the wait for a first start.
+    serverMinification: false,
+  },
   headers: async () => [
     {
       source: '/:path*',

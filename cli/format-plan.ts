@@ -15,12 +15,7 @@ export function formatPlan(slug: string, applied: Applied, dryRun: boolean): str
   const sections = [...new Set(changes.map(({ section }) => section))];
   const blocks = [
     ...sections.map((name) => block(name, changes.filter(({ section }) => section === name).map(changeLine))),
-    block(
-      dryRun ? 'Open proposals that would be revoked' : 'Open proposals revoked',
-      revoked.map(
-        ({ id, summary, reason, reissued }) => `- ${id} ${summary}: ${reason}${reissued ? ' (re-issued)' : ''}`,
-      ),
-    ),
+    block(dryRun ? 'Open proposals that would be revoked' : 'Open proposals revoked', revoked.map(revokedLine)),
     block(
       'Open proposals that would be kept',
       changes.length > 0 ? kept.map(({ id, summary }) => `= ${id} ${summary}`) : [],
@@ -43,11 +38,16 @@ function changeLine({ name, change, fields = [] }: SectionChange): string {
   return `${signs[change]} ${name}: ${change}${fields.length > 0 ? ` (${fields.join(', ')})` : ''}`;
 }
 
+function revokedLine({ id, summary, reason, reissued, successor }: Applied['revoked'][number]): string {
+  const next = successor?.denial ? ` (now denied: ${successor.denial})` : reissued ? ' (re-issued)' : '';
+  return `- ${id} ${summary}: ${reason}${next}`;
+}
+
 function backtestLines(backtest: Backtest): string[] {
   const examples = backtest.shifts.flatMap((shift) => shift.examples);
   return [
     describeBacktest(backtest),
-    ...examples.map(({ id, summary, from, to }) => `~ ${id} ${summary}: ${from} -> ${to}`),
+    ...examples.map(({ id, summary, from, to, why }) => `~ ${id} ${summary}: ${from} -> ${to}. ${why}`),
   ];
 }
 

@@ -5,7 +5,8 @@ import { Card } from '@/components/ui/card';
 import { Disclosure } from '@/components/ui/disclosure';
 import { plural } from '@/components/ui/format';
 import { Untrusted } from '@/components/ui/untrusted';
-import type { Preview, Successor } from '@/lib/workspace/policy/preview-policy';
+import type { Successor } from '@/lib/proposals/intake/reissue';
+import type { Preview } from '@/lib/workspace/policy/preview-policy';
 import { approvalWords } from './wording';
 
 const OPEN_UP_TO = 8;

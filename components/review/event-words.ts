@@ -16,6 +16,7 @@ export const verdictWords: Record<string, string> = {
   not_applied: 'not applied',
   not_yet: 'not there yet, too early to be proof',
   undecided: 'undecided',
+  impossible: 'could not be checked',
 };
 
 /** With `byActor`, the words follow the name of whoever did it. */

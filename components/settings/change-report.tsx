@@ -80,13 +80,14 @@ function Revoked({ proposals }: { proposals: Report['revoked'] }): ReactNode {
     <>
       <p>This revoked {plural(proposals.length, 'open proposal')}:</p>
       <ul className="max-h-64 space-y-1.5 overflow-y-auto">
-        {proposals.map(({ id, summary, reason, reissued }) => (
+        {proposals.map(({ id, summary, reason, reissued, successor }) => (
           <li key={id}>
             <Link href={`/w/${slug}/proposals/${id}`} prefetch={false} className="link">
               <Untrusted text={summary} />
             </Link>
             <p className="text-xs text-muted">
-              {reason} {reissued && 'It is being proposed again, with no approvals.'}
+              {reason}{' '}
+              {successor?.denial ? 'It is now denied.' : reissued && 'It is being proposed again, with no approvals.'}
             </p>
           </li>
         ))}

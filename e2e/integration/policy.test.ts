@@ -197,7 +197,7 @@ describe('who must agree', () => {
   it('warns on apply, and denies at once, when too few could approve', async () => {
     const { agent, apply } = await setUp();
     const { warnings } = await apply((file) => Object.assign(critical(file), { approvals: 3, independent: true }));
-    expect(warnings).toContainEqual(expect.stringMatching(/critical, refund_order needs 3 .* only 2/));
+    expect(warnings).toContainEqual(expect.stringMatching(/critical needs 3 .* only 2 .*refund_order/));
     expect(await agent.propose('refund_order', refund(900))).toMatchObject({
       status: 'denied',
       ended: { cause: 'no_eligible_approvers' },

@@ -315,6 +315,16 @@ describe('reconciliation', () => {
     },
   );
 
+  const byJob = { reconcile: { ...reconcile, path: '/jobs/{{ reply.body.job }}' } };
+  test(
+    'calls a person at once when it needs the reply that was lost',
+    { operation: byJob, faults: [lost] },
+    async (scene) => {
+      await scene.until({ status: 'unknown', needsHuman: true });
+      expect(await scene.checks()).toEqual(['impossible']);
+    },
+  );
+
   it.concurrent('follows a 202 to its end, running all the while', async ({ onTestFinished }) => {
     let finishJob;
     const accept = (apply) => ((finishJob = apply), { status: 202 });

@@ -35,6 +35,9 @@ const appliedSchema = z.looseObject({
       reason: z.string(),
       reissued: z.boolean(),
       successorId: z.string().nullable(),
+      successor: z
+        .object({ id: z.string(), tier: z.string(), approvalsRequired: z.int(), denial: z.string().nullable() })
+        .nullable(),
     }),
   ),
   kept: z.array(proposalSchema).optional().describe('In a dry run: the open proposals that would stand'),

@@ -21,7 +21,7 @@ const writing = { ...reading, middleware: [agentOnly, strictBody] };
 const params = z.object({ id: z.string() });
 const waitQuery = z.object({
   wait: z.coerce
-    .number({ error: 'Expected a number of seconds' })
+    .number({ error: `Expected 0 to ${limits.waitSeconds} seconds` })
     .min(0)
     .max(limits.waitSeconds)
     .default(0)

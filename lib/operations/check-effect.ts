@@ -38,8 +38,10 @@ export async function checkEffect(question: Question): Promise<Checked> {
     // While a transaction may still commit, its absence proves nothing.
     return own && checked.verdict !== 'applied' ? { ...checked, ...own } : checked;
   } catch (error) {
-    const detail = isGateError(error, 'cannot_resolve') ? error.message : describeFailure(error, signal);
-    return { verdict: 'undecided', certain: false, detail, reply: null, receipt: null };
+    // A question that cannot even be put, say for want of the lost reply, will be no easier next time.
+    const certain = isGateError(error, 'cannot_resolve');
+    const detail = certain ? error.message : describeFailure(error, signal);
+    return { verdict: 'undecided', certain, detail, reply: null, receipt: null };
   }
 }
 

@@ -39,7 +39,9 @@ const amountSchema = z.union(
     error: 'Write an amount like 500 or 19.99',
   },
 );
-const amountsSchema = z.record(currencySchema, amountSchema);
+const amountsSchema = z.record(currencySchema, amountSchema, {
+  error: 'Write amounts by currency code in capitals, like {USD: 500}',
+});
 
 const whenSchema = z
   .union([z.string().min(1).max(4000), z.boolean().transform(String)], { error: 'Write a condition, like count > 100' })

@@ -4,7 +4,7 @@ import { enqueue } from '@/lib/jobs/queue';
 import { lostAuthority } from './authority';
 import { endProposal } from './end-proposal';
 import { blockUnsent } from './execution/block-unsent';
-import { reissue } from './intake/reissue';
+import { type Successor, reissue } from './intake/reissue';
 import { resolveSuccessorJob } from './jobs';
 import { type LoadedProposal, withParties } from './load-proposal';
 import { whereOpen } from './read-proposals';
@@ -18,6 +18,7 @@ export type Revoked = Kept & {
   /** Whether a successor was made, or will be resolved by a job. */
   reissued: boolean;
   successorId: string | null;
+  successor: Successor | null;
 };
 
 /**
@@ -53,11 +54,17 @@ async function revokeIfAffected(
     const successorDue = lost.cause === 'operation_changed' && proposal.operation.status === 'active';
     await endProposal(tx, proposal, { cause: lost.cause, comment: lost.reason, by, successorDue });
     if (successorDue) enqueue(tx, resolveSuccessorJob, { proposalId: proposal.id });
-    return { ...lost, reissued: successorDue, successorId: null };
+    return { ...lost, reissued: successorDue, successorId: null, successor: null };
   }
 
   const reason = await policyChangeFor(tx, proposal);
   if (!reason) return null;
-  const successorId = await reissue(tx, proposal, { cause: 'policy_changed', comment: reason, by });
-  return { cause: 'policy_changed', reason, reissued: successorId !== null, successorId };
+  const successor = await reissue(tx, proposal, { cause: 'policy_changed', comment: reason, by });
+  return {
+    cause: 'policy_changed',
+    reason,
+    reissued: successor !== null,
+    successorId: successor?.id ?? null,
+    successor,
+  };
 }

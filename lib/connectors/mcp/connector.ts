@@ -4,7 +4,7 @@ import { ExpressionError } from '@/lib/expressions/errors';
 import type { Scope } from '@/lib/expressions/evaluate';
 import { render } from '@/lib/expressions/template';
 import { type Connector, type Delivery, type Looking, type Sending, type Target, TargetError } from '../connector';
-import { asTargetError, callSignal, describeFailure, requireInTime } from '../failure';
+import { TOO_LATE, asTargetError, callSignal, describeFailure } from '../failure';
 import { outcomeOf } from '../http/send';
 import { type ToolReply, toolReply } from './reply';
 import { inSession } from './session';
@@ -46,7 +46,8 @@ async function send(target: Target, call: ToolCall, { signal, sendBy }: Sending)
       if (!tool || describeTool(tool).digest !== call.toolDigest) {
         return { outcome: 'refused', detail: `The tool "${call.tool}" has changed, and was not called` };
       }
-      requireInTime(abandoned ? 0 : sendBy);
+      // Returned, not thrown, which would retire a server that has only just started and leave the retry as cold.
+      if (abandoned || performance.now() > sendBy) return { outcome: 'not_sent', detail: TOO_LATE };
       called = true;
       const reply = await callTool(client, tool, call, target);
       // A tool that fails halfway answers just as one that declines. Only the operation's `response` can tell which.

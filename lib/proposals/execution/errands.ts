@@ -67,7 +67,11 @@ async function check(claimed: Claimed): Promise<Recorder> {
   const reply = JSON.parse(doubt.reply ?? 'null') as Json;
   const checked = await checkEffect({ ...describe(claimed), reply, marker: doubt.marker });
   const isProof = checked.certain || checkedAt >= absenceIsProofFrom(doubt, plan.recovery.check!.settleAfterMs);
-  const verdict = checked.verdict === 'not_applied' && !isProof ? 'not_yet' : checked.verdict;
+  const verdict = {
+    applied: 'applied',
+    not_applied: isProof ? 'not_applied' : 'not_yet',
+    undecided: checked.certain ? 'impossible' : 'undecided',
+  }[checked.verdict];
 
   return (tx, _proposal, effect) => {
     const { id: effectId, workspaceId } = effect;

@@ -118,6 +118,8 @@ function whileInDoubt(situation: Situation, doubt: PastAttempt, last: PastAttemp
   if (person === 'asked' && mayUseKey(situation)) return { do: 'send' };
   if (verdict === 'applied') return { do: 'end', status: 'succeeded', detail: null, how: 'reconciliation' };
   if (verdict === 'not_applied') return onceAbsent(situation, doubt, last);
+  if (verdict === 'impossible')
+    return { do: 'call-person', detail: 'Reconciliation needs something that the gate never received.' };
   if (person !== 'none') return { do: 'call-person', detail: 'The gate still cannot tell whether it took effect.' };
 
   const reached = attempts.slice(attempts.findIndex(isDoubt) + 1).filter(({ outcome }) => outcome !== 'not_sent');

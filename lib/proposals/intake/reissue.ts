@@ -3,13 +3,17 @@ import { encodeAction } from '@/lib/action/encode-action';
 import { theGate } from '@/lib/audit/record-event';
 import { newId } from '@/lib/base/ids';
 import type { Tx } from '@/lib/db/transaction';
+import type { Decision } from '@/lib/policy/decision';
 import { type Ending, endProposal } from '../end-proposal';
 import { type LoadedProposal, loadBody } from '../load-proposal';
 import { createProposal } from './create-proposal';
 import { storedArguments, storedIntent } from './draft';
 
-/** Revokes a proposal and decides the same action afresh, with no look-up. Returns the successor's id. */
-export async function reissue(tx: Tx, proposal: LoadedProposal, ending: Ending): Promise<string | null> {
+/** What a successor needs, or why it was denied at once. */
+export type Successor = { id: string; tier: string; approvalsRequired: number; denial: string | null };
+
+/** Revokes a proposal and decides the same action afresh, with no look-up. */
+export async function reissue(tx: Tx, proposal: LoadedProposal, ending: Ending): Promise<Successor | null> {
   const body = await loadBody(tx, proposal);
   const id = body && newId('prp');
   await endProposal(tx, proposal, { ...ending, successorId: id });
@@ -25,7 +29,7 @@ export async function reissue(tx: Tx, proposal: LoadedProposal, ending: Ending):
     secrets: (await storedArguments(body)).secrets,
   };
   const { agent, regenerations } = proposal;
-  await createProposal(tx, {
+  const created = await createProposal(tx, {
     id,
     agent,
     draft,
@@ -34,5 +38,6 @@ export async function reissue(tx: Tx, proposal: LoadedProposal, ending: Ending):
     predecessor: proposal,
     regenerations,
   });
-  return id;
+  const { tier, approvalsRequired } = created.decision as Decision;
+  return { id, tier, approvalsRequired, denial: created.endedComment };
 }

@@ -112,6 +112,7 @@ export function refuseIfRejected(rejected: Precedents['rejected']): void {
 /** Doing it again while the last try may have worked is how things happen twice. */
 export function refuseIfUnknown(twin: UnknownTwin | null, agentId: string): void {
   if (!twin) return;
-  const detail = 'An earlier execution of this same action may or may not have taken effect. Wait until it is settled.';
+  const detail =
+    'An earlier execution of this same action may or may not have taken effect. Wait until it is settled, or ask a person to settle it under Needs attention.';
   throw new GateError('outcome_unknown', detail, twin.agentId === agentId ? { proposalId: twin.id } : {});
 }

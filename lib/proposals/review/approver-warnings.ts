@@ -16,7 +16,9 @@ export async function approverWarnings(tx: Tx): Promise<string[]> {
   );
   const operations = await listOperations(tx);
 
-  const warnings = new Set<string>();
+  const operationsByProblem = new Map<string, Set<string>>();
+  const warn = (problem: string, name: string): unknown =>
+    operationsByProblem.set(problem, (operationsByProblem.get(problem) ?? new Set<string>()).add(name));
   for (const { name, definition } of operations) {
     const granted = reviewers.filter(({ grants }) => allowsSomewhere(grants, definition.scope));
     const owners = agents
@@ -26,24 +28,24 @@ export async function approverWarnings(tx: Tx): Promise<string[]> {
       for (const ownerId of owners.length > 0 ? owners : [null]) {
         const able = granted.filter((member) => canServe(member, tier, ownerId)).length;
         if (able < tier.approvals) {
-          warnings.add(
-            `In tier ${tier.name}, ${name} needs ${tier.approvals} to approve and only ${able} could, so such proposals will be denied (no_eligible_approvers).`,
+          warn(
+            `Tier ${tier.name} needs ${tier.approvals} to approve and only ${able} could, so it will deny (no_eligible_approvers)`,
+            name,
           );
         }
         if (tier.acceptance && granted.every(({ id }) => id === ownerId)) {
-          warnings.add(
-            `In tier ${tier.name}, ${name} needs acceptance, and nobody but the agent's owner has its grant.`,
-          );
+          warn(`Tier ${tier.name} needs acceptance, and nobody but the agent's owner has the grant for`, name);
         }
       }
     }
   }
+  const warnings = [...operationsByProblem].map(([problem, names]) => `${problem}: ${[...names].join(', ')}.`);
   for (const { name, operation } of policy.exceptions) {
     if (operations.every((known) => known.name !== operation)) {
-      warnings.add(`Exception ${name} is for ${operation}, which is not an active operation.`);
+      warnings.push(`Exception ${name} is for ${operation}, which is not an active operation.`);
     }
   }
-  return [...warnings];
+  return warnings;
 }
 
 function canServe({ id, grants }: Member, { approverScope, independent }: Tier, ownerId: string | null): boolean {

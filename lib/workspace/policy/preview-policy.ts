@@ -1,15 +1,12 @@
 import { requireMember } from '@/lib/access/require-member';
 import type { MemberRef } from '@/lib/access/standing';
 import { digest } from '@/lib/base/canonical';
-import { type Tx, rehearse } from '@/lib/db/transaction';
+import { rehearse } from '@/lib/db/transaction';
 import { type PolicyChange, policyChanges } from '@/lib/policy/changes';
-import type { Decision } from '@/lib/policy/decision';
 import { loadPolicy, savePolicy } from '@/lib/policy/versions';
 import { approverWarnings } from '@/lib/proposals/review/approver-warnings';
 import { type Kept, type Revoked, revokeAffected } from '@/lib/proposals/revoke-affected';
 import { type Source, loadCandidate, requireInForce } from './candidate';
-
-export type Successor = { tier: string; approvalsRequired: number; denial: string | null };
 
 export type Preview = {
   replaces: number;
@@ -17,8 +14,7 @@ export type Preview = {
   changes: PolicyChange[];
   warnings: string[];
   kept: Kept[];
-  /** Each with what its successor would need, or why that would be denied at once. */
-  revoked: (Revoked & { successor: Successor | null })[];
+  revoked: Revoked[];
 };
 
 /** Publishes as `publishPolicy` would, looks at the result, and rolls it all back. */
@@ -39,20 +35,7 @@ export function previewPolicy(member: MemberRef, source: Source): Promise<Previe
       changes,
       warnings,
       kept,
-      revoked: await withSuccessors(tx, revoked),
+      revoked,
     };
   });
-}
-
-async function withSuccessors(tx: Tx, revoked: Revoked[]): Promise<Preview['revoked']> {
-  const rows = await tx.db.proposal.findMany({
-    where: { id: { in: revoked.flatMap(({ successorId }) => successorId ?? []) } },
-    select: { id: true, decision: true, endedComment: true },
-  });
-  const successors = new Map<string | null, Successor>();
-  for (const { id, decision, endedComment } of rows) {
-    const { tier, approvalsRequired } = decision as Decision;
-    successors.set(id, { tier, approvalsRequired, denial: endedComment });
-  }
-  return revoked.map((proposal) => ({ ...proposal, successor: successors.get(proposal.successorId) ?? null }));
 }
