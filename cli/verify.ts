@@ -94,6 +94,8 @@ function describeReceipt(receipt: Receipt): string[] {
     'Approved by': approvers.join(', ') || 'nobody: policy required no approval',
     'Executed by': receipt.executedBy,
     Outcome: `${execution.status} at ${execution.settledAt}`,
+    ...(execution.acceptance && { Acceptance: execution.acceptance.status }),
+    ...(execution.flag && { Flagged: `as incorrect at ${execution.flag.at}` }),
   };
   return [
     `Verified: the receipt of ${receipt.proposal.id} in ${receipt.workspace.slug}, as of ${receipt.asOf}.`,

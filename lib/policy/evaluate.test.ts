@@ -48,7 +48,7 @@ describe('a decision', () => {
     const policy = policySchema.parse({ tiers: defaultPolicy.tiers.map((tier) => ({ ...tier, maxResources: 5 })) });
     const { denial, steps } = decide(policy, inputs({ count: 6 }));
     expect(denial).toMatch(/over the ceilings/);
-    expect(steps).toContain('single takes at most 5 resources, and this has 6.');
+    expect(steps).toContain('"One reviewer" takes at most 5 resources, and this has 6.');
   });
 
   it.each([

@@ -29,14 +29,15 @@ export function evaluate({ version, policy }: PolicyVersion, inputs: DecisionInp
   const rank = denial ? policy.tiers.length - 1 : admitted;
   const tier = policy.tiers[rank]!;
   const forcedReview = inputs.needsPerson && tier.approvals === 0;
+  const called = (name: string | undefined): string => titleOf(policy.tiers[rankOf(name)]!);
   const steps = [
     exception
-      ? `Exception "${exception.name}" has budget left, so it starts at ${exception.tier}.`
-      : `The default for ${inputs.impact} actions is ${usual}.`,
+      ? `Exception "${exception.name}" has budget left, so it starts at ${called(exception.tier)}.`
+      : `The default for ${inputs.impact} actions is ${called(usual)}.`,
     ...(exception ? [] : exceptions.matched.map(({ name }) => `Exception "${name}" has no budget for it.`)),
-    ...(rule && raised > start ? [`Rule "${rule.name}" raises it to ${rule.tier}.`] : []),
+    ...(rule && raised > start ? [`Rule "${rule.name}" raises it to ${called(rule.tier)}.`] : []),
     ...policy.tiers.slice(raised, admitted < 0 ? undefined : admitted).map((passed) => overCeiling(passed, inputs)!),
-    ...(admitted > raised && !denial ? [`So it rises to ${tier.name}.`] : []),
+    ...(admitted > raised && !denial ? [`So it rises to ${titleOf(tier)}.`] : []),
     ...(forcedReview ? ['It replaces a proposal that needed a person, so it needs one too.'] : []),
     ...(denial ? [denial] : []),
   ];
@@ -83,7 +84,13 @@ function hasBudget({ name, budget }: Exception, { budgets, cost }: DecisionInput
   return fits(new Big(spent.cost).plus(cost.amount), cost.currency, budget.cost);
 }
 
-function overCeiling({ name, maxResources, maxCost }: Tier, { count, cost }: DecisionInputs): string | null {
+function titleOf({ name, title }: Tier): string {
+  return `"${title ?? name}"`;
+}
+
+function overCeiling(tier: Tier, { count, cost }: DecisionInputs): string | null {
+  const { maxResources, maxCost } = tier;
+  const name = titleOf(tier);
   if (count > (maxResources ?? Infinity))
     return `${name} takes at most ${maxResources} resources, and this has ${count}.`;
   if (fits(new Big(cost.amount), cost.currency, maxCost)) return null;

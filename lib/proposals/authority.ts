@@ -30,6 +30,7 @@ export function whyAgentCannot(agent: Proposer, action: Scoped, now: Date): stri
 
 /** Why this member has no say in the action at all. A say is enough to reject, edit or settle. */
 export function whyNoSay(member: Person, action: Scoped, now: Date): string | null {
+  if (member.supportUntil && member.supportUntil <= now) return `${member.name}'s time as outside support has ended.`;
   if (!inGoodStanding(member, now)) return `${member.name} is not an active member.`;
   if (member.role === 'auditor') return `${member.name} is an auditor, and auditors do not decide.`;
   return allows(member.grants, action.requiredScope, action.area)

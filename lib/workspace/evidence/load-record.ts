@@ -14,6 +14,8 @@ import { readAsAuditor } from './read-as-auditor';
 export type ProposalRecord = {
   proposal: FullProposal;
   agent: string;
+  /** Marked so at acceptance, or flagged later. */
+  incorrect: boolean;
   /** Every approval that was given, whatever became of it. */
   approvals: {
     id: string;
@@ -40,6 +42,7 @@ export async function loadRecord(member: MemberRef, proposalId: string): Promise
       // An agent is shown nothing that a denied proposal looked up; an auditor is.
       proposal: { ...(await readFull(tx, proposalId)), action: (await loadBody(tx, stored))?.action ?? null },
       agent: stored.agent.name,
+      incorrect: stored.execution?.acceptance === 'incorrect' || Boolean(stored.execution?.flaggedAt),
       approvals: stored.approvals.map(({ id, memberId, status, approvedAt, comment, ticket, assertion }) => ({
         id,
         who: cast.who(memberId)!,

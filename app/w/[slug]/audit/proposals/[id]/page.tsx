@@ -54,7 +54,7 @@ export default async function RecordPage({
         </h1>
         <Facts>
           <Fact label="Status">
-            <StatusBadge status={execution?.status ?? proposal.status} />
+            <StatusBadge status={record.incorrect ? 'incorrect' : (execution?.status ?? proposal.status)} />
           </Fact>
           <WholeFact label="Proposal" value={id} />
           <WholeFact label="Operation" value={proposal.operation} />
