@@ -34,13 +34,15 @@ export function publish(topics: Set<string>): void {
 export async function listen(connectionString: string): Promise<() => Promise<void>> {
   const self = newId('gate');
   const outbox = new Set<string>();
-  let client: pg.Client;
+  /** Set only while connected: a query given to a client that failed to connect is never answered. */
+  let connected: pg.Client | undefined;
   let retry: NodeJS.Timeout | undefined;
   let sending: Promise<void> | undefined;
-  let wanted = false;
+  let started = false;
+  let stopped = false;
 
   const connect = async (): Promise<void> => {
-    client = new pg.Client({
+    const client = new pg.Client({
       connectionString,
       application_name: 'countersign-listener',
       keepAlive: true,
@@ -52,32 +54,32 @@ export async function listen(connectionString: string): Promise<() => Promise<vo
     });
     client.on('error', (error) => log.warn({ cause: error.message }, 'Lost the connection that listens for changes'));
     client.once('end', () => {
+      connected = undefined;
       // A failed attempt ends its client too, which schedules the next.
-      if (wanted) retry = setTimeout(() => connect().catch(() => {}), RECONNECT_MS);
+      if (started && !stopped) retry = setTimeout(() => connect().catch(() => {}), RECONNECT_MS);
     });
     await client.connect();
     await client.query(`LISTEN ${CHANNEL}`);
+    if (stopped) return client.end();
+    connected = client;
     // Anything may have changed while nobody was listening.
     for (const topic of notices.topics.eventNames()) notices.topics.emit(topic);
   };
 
   const sendAll = async (): Promise<void> => {
-    while (outbox.size > 0 && wanted) {
+    while (outbox.size > 0 && !stopped) {
       const topics = [...outbox].slice(0, TOPICS_PER_NOTICE);
       topics.forEach((topic) => outbox.delete(topic));
-      await client.query('SELECT pg_notify($1, $2)', [CHANNEL, [self, ...topics].join(' ')]).then(
-        () => (outbox.size < TOPICS_PER_NOTICE ? sleep(GATHER_MS) : undefined),
-        () => {
-          topics.forEach((topic) => outbox.add(topic));
-          return sleep(RECONNECT_MS);
-        },
-      );
+      const payload = [self, ...topics].join(' ');
+      const sent = await connected?.query('SELECT pg_notify($1, $2)', [CHANNEL, payload]).catch(() => null);
+      if (!sent) topics.forEach((topic) => outbox.add(topic));
+      if (!sent || outbox.size < TOPICS_PER_NOTICE) await sleep(sent ? GATHER_MS : RECONNECT_MS);
     }
     sending = undefined;
   };
 
   await connect();
-  wanted = true;
+  started = true;
   notices.tellOthers = (topics) => {
     for (const topic of topics) outbox.add(topic);
     sending ??= sendAll();
@@ -85,8 +87,8 @@ export async function listen(connectionString: string): Promise<() => Promise<vo
   return async () => {
     delete notices.tellOthers;
     await Promise.race([sending, sleep(RECONNECT_MS, undefined, { ref: false })]);
-    wanted = false;
+    stopped = true;
     clearTimeout(retry);
-    await client.end();
+    await connected?.end();
   };
 }
