@@ -5,7 +5,8 @@ import { sealUpToNow } from './seal';
 import { signDocument } from './signature';
 import { currentSigner } from './signing-keys';
 
-const PAGE_EVENTS = 1000;
+/** Small enough that a page is garbage before it would be moved to the heap's old space. */
+const PAGE_EVENTS = 250;
 
 /** A workspace's whole log, sealed up to now, as JSON Lines. No transaction stays open while a slow reader catches up. */
 export async function* exportLog(workspaceId: string): AsyncGenerator<string> {
