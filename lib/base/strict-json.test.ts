@@ -13,6 +13,7 @@ describe('strict JSON', () => {
     ['{"a": "\\ud800"}', /a: Text may not hold NUL or a lone surrogate/],
     ['{"\\u0000": 1}', /A key holds NUL/],
     ['{"a": 1,\n}', /not valid JSON.*2:1/],
+    ['{\n"a":', /ends too soon \(line 2\)/],
     [nested(33), /more than 32 levels/],
     [nested(200_000), /more than 32 levels/],
   ])('refuses case %#, naming the place', (text, message) => {

@@ -17,7 +17,10 @@ export function parseStrictJson(text: string): Json {
     value = JSON.parse(text) as Json;
   } catch (error) {
     if (error instanceof RangeError) throw tooDeep();
-    throw new GateError('invalid_request', `This is not valid JSON: ${(error as Error).message.toWellFormed()}`);
+    // The parser puts some early ends at 1:1.
+    const { message } = error as Error;
+    const cause = message.startsWith('Unexpected end') ? `it ends too soon (line ${text.split('\n').length})` : message;
+    throw new GateError('invalid_request', `This is not valid JSON: ${cause.toWellFormed()}`);
   }
   inspect(tree, [], text);
   return value;
