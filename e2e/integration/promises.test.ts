@@ -255,8 +255,9 @@ describe('Once', () => {
   it('is backed by a unique constraint', async () => {
     const { agent, proposal } = await approvedRefund();
     await agent.execute(proposal, { wait: 30 });
-    const copy = `INSERT INTO executions (id, workspace_id, proposal_id, status, executed_by, created_at, start_by, due_at)
-      SELECT 'exe_second', workspace_id, proposal_id, 'queued', executed_by, created_at, start_by, now() FROM executions WHERE proposal_id = $1`;
+    const copy = `INSERT INTO executions (id, workspace_id, proposal_id, arguments_hash, status, executed_by, created_at, start_by, due_at)
+      SELECT 'exe_second', workspace_id, proposal_id, arguments_hash, 'queued', executed_by, created_at, start_by, now()
+      FROM executions WHERE proposal_id = $1`;
     await expect(sql(copy, [proposal.id])).rejects.toMatchObject({ code: '23505' });
   });
 });

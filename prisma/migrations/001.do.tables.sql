@@ -93,6 +93,7 @@ CREATE TABLE "executions" (
     "id" TEXT NOT NULL,
     "workspace_id" TEXT NOT NULL,
     "proposal_id" TEXT NOT NULL,
+    "arguments_hash" TEXT NOT NULL,
     "status" TEXT NOT NULL,
     "needs_human" BOOLEAN NOT NULL DEFAULT false,
     "detail" TEXT,

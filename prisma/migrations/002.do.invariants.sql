@@ -136,7 +136,8 @@ ALTER TABLE executions
   ADD CHECK (settled_at IS NOT NULL OR due_at IS NOT NULL OR needs_human),
   ADD CHECK (acceptance IN ('pending', 'accepted', 'incorrect'));
 CREATE INDEX executions_due ON executions (due_at) WHERE due_at IS NOT NULL;
-CREATE INDEX executions_unsettled ON executions (workspace_id, status) WHERE status IN ('queued', 'running', 'unknown');
+CREATE INDEX executions_unsettled ON executions (workspace_id, status, arguments_hash)
+  WHERE status IN ('queued', 'running', 'unknown');
 CREATE INDEX executions_for_people ON executions (workspace_id, id) WHERE needs_human OR acceptance = 'pending';
 
 ALTER TABLE effects

@@ -54,6 +54,7 @@ export async function consume(tx: Tx, { proposal, body, operation }: Checked, ac
     id: executionId,
     workspaceId,
     proposalId,
+    argumentsHash: proposal.argumentsHash,
     status,
     approvedBy,
     executedBy,

@@ -95,9 +95,8 @@ export async function findPrecedents(
 /** An execution of the same operation and arguments, by any agent, that is still unknown. */
 export async function findUnknownTwin(tx: Tx, argumentsHash: string): Promise<UnknownTwin | null> {
   const [twin] = await select<UnknownTwin>(tx)`
-    SELECT p.id, p.agent_id AS "agentId" FROM executions e,
-      LATERAL (SELECT id, agent_id, arguments_hash FROM proposals WHERE id = e.proposal_id OFFSET 0) p
-    WHERE e.workspace_id = ${tx.workspace.id} AND e.status = 'unknown' AND p.arguments_hash = ${argumentsHash} LIMIT 1`;
+    SELECT proposal_id AS id, (SELECT agent_id FROM proposals WHERE id = e.proposal_id) AS "agentId" FROM executions e
+    WHERE workspace_id = ${tx.workspace.id} AND status = 'unknown' AND arguments_hash = ${argumentsHash} LIMIT 1`;
   return twin ?? null;
 }
 
