@@ -17,13 +17,17 @@ import { workJobs } from './work-jobs';
 function allTasks(dispatcher: Dispatcher): Tasks[] {
   const proposalTasks: Tasks = {
     handlers: [
-      handle(executeApprovedJob, async (workspaceId, { proposalId }) => dispatcher.execute(workspaceId, proposalId)),
+      handle(executeApprovedJob, async (workspaceId, { proposalId }) =>
+        dispatcher.execute.start(workspaceId, proposalId),
+      ),
       handle(resolveSuccessorJob, (workspaceId, { proposalId }) => resolveSuccessor(workspaceId, proposalId)),
-      handle(advanceExecutionJob, async (workspaceId, { proposalId }) => dispatcher.advance(workspaceId, proposalId)),
+      handle(advanceExecutionJob, async (workspaceId, { proposalId }) =>
+        dispatcher.advance.start(workspaceId, proposalId),
+      ),
     ],
     routines: [
-      { name: 'due executions', everyMs: 500, run: dispatcher.advanceDue },
-      { name: 'overdue proposals', everyMs: 2000, run: dispatcher.executeOverdue },
+      { name: 'due executions', everyMs: 500, run: dispatcher.advance.sweep },
+      { name: 'overdue proposals', everyMs: 2000, run: dispatcher.execute.sweep },
       { name: 'expiry', everyMs: 1000, run: expireDue },
       { name: 'throttles', everyMs: 600_000, run: clearSpentThrottles },
     ],

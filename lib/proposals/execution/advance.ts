@@ -4,7 +4,7 @@ import { type Tx, inWorkspace } from '@/lib/db/transaction';
 import { enqueue } from '@/lib/jobs/queue';
 import { advanceExecutionJob } from '../jobs';
 import { type Claimed, type Recorder, claim, perform } from './errands';
-import { localWorker } from './local-worker';
+import { type InTurn, atOnce, localWorker } from './local-worker';
 import { noteProgress, proceed } from './proceed';
 import { type EffectHistory, type Executing, type Plan, loadEffect, loadPlan, lockExecuting } from './run';
 
@@ -14,16 +14,23 @@ const RECORD_TRIES = 30;
  * Carries an execution forward until it settles or has to wait: record the intent, commit, call, record the result.
  * Any number of workers may call this at once, because every step is decided from the record under its lock.
  */
-export async function advanceExecution(workspaceId: string, proposalId: string, stopping?: AbortSignal): Promise<void> {
-  const claimed = await inWorkspace(workspaceId, 'shared', async (tx) => {
-    const { proposal, effect } = await lockExecuting(tx, proposalId);
-    const { dueAt, needsHuman } = proposal.execution;
-    if (dueAt === null || dueAt > tx.now) return null;
-    const plan = await loadPlan(tx, proposal);
-    const errand = await proceed(tx, proposal, plan, effect, { asked: needsHuman });
-    return errand && claim(tx, proposal, plan, errand);
-  });
+export async function advanceExecution(
+  workspaceId: string,
+  proposalId: string,
+  inTurn: InTurn = atOnce,
+  stopping?: AbortSignal,
+): Promise<void> {
+  const claimed = await inTurn(() => inWorkspace(workspaceId, 'shared', (tx) => claimIfDue(tx, proposalId)));
   await carryOn(claimed, stopping);
+}
+
+async function claimIfDue(tx: Tx, proposalId: string): Promise<Claimed | null> {
+  const { proposal, effect } = await lockExecuting(tx, proposalId);
+  const { dueAt, needsHuman } = proposal.execution;
+  if (dueAt === null || dueAt > tx.now) return null;
+  const plan = await loadPlan(tx, proposal);
+  const errand = await proceed(tx, proposal, plan, effect, { asked: needsHuman });
+  return errand && claim(tx, proposal, plan, errand);
 }
 
 /** In the transaction that consumes: claims the first attempt for this process's worker, or queues a job for another's. */

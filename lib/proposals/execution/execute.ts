@@ -25,7 +25,7 @@ import { approversOf, isQuorum } from '../review/quorum';
 import { refusalByStatus, statusAt } from '../status';
 import { lockBudget } from '../usage';
 import { type Consumed, consume } from './consume';
-import { localWorker } from './local-worker';
+import { type InTurn, atOnce, localWorker } from './local-worker';
 import { signPermit } from './permit';
 
 /** What the agent believes it is executing. */
@@ -53,8 +53,8 @@ export async function execute(
 }
 
 /** The gate executes for an agent that asked it to. A proposal that is refused but stays approved is swept up again. */
-export async function executeApproved(workspaceId: string, proposalId: string): Promise<void> {
-  await checkAndConsume({ workspaceId, proposalId, actor: theGate, belief: null }).catch((error: unknown) => {
+export async function executeApproved(workspaceId: string, proposalId: string, inTurn: InTurn): Promise<void> {
+  await checkAndConsume({ workspaceId, proposalId, actor: theGate, belief: null }, inTurn).catch((error: unknown) => {
     if (!isGateError(error)) throw error;
   });
 }
@@ -85,14 +85,16 @@ async function consumeWithoutAsking(tx: Tx, executable: Executable, actor: Actor
 }
 
 /** Returns a refusal that has revoked the proposal, and throws one that has changed nothing. */
-async function checkAndConsume(request: Request): Promise<Consumed | GateError> {
+async function checkAndConsume(request: Request, inTurn: InTurn = atOnce): Promise<Consumed | GateError> {
   const { workspaceId } = request;
-  const first = await inWorkspace(workspaceId, 'shared', async (tx) => {
-    const executable = await admit(tx, request);
-    return isGateError(executable)
-      ? executable
-      : ((await consumeWithoutAsking(tx, executable, request.actor)) ?? executable);
-  });
+  const first = await inTurn(() =>
+    inWorkspace(workspaceId, 'shared', async (tx) => {
+      const executable = await admit(tx, request);
+      return isGateError(executable)
+        ? executable
+        : ((await consumeWithoutAsking(tx, executable, request.actor)) ?? executable);
+    }),
+  );
   if (isGateError(first) || !('proposal' in first)) return first;
 
   const draft = await draftOrRefusal(first.operation, first.prepared, first.proposal);

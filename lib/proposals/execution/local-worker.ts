@@ -7,6 +7,11 @@ export type LocalWorker = {
   carry: (proposalId: string, work: (stopping: AbortSignal) => Promise<void>) => void;
 };
 
+/** Runs the transaction that takes up a piece of work, once the worker has room for it. */
+export type InTurn = <T>(takeUp: () => Promise<T>) => Promise<T>;
+
+export const atOnce: InTurn = (takeUp) => takeUp();
+
 const holder = singleton<{ worker?: LocalWorker }>('local worker', () => ({}));
 
 /** Undefined under `--no-worker`, and once the process has begun to stop. */
