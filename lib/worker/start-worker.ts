@@ -2,6 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { auditTasks } from '@/lib/audit/tasks';
 import { log } from '@/lib/base/log';
+import { analyseOutgrownTables } from '@/lib/db/statistics';
 import { clearSpentThrottles } from '@/lib/db/throttle';
 import { type Routine, type Tasks, handle } from '@/lib/jobs/tasks';
 import { noticeTasks } from '@/lib/notifications/notices/tasks';
@@ -29,6 +30,7 @@ function allTasks(dispatcher: Dispatcher): Tasks[] {
       { name: 'due executions', everyMs: 500, run: dispatcher.advance.sweep },
       { name: 'overdue proposals', everyMs: 2000, run: dispatcher.execute.sweep },
       { name: 'expiry', everyMs: 1000, run: expireDue },
+      { name: 'statistics', everyMs: 2000, run: analyseOutgrownTables },
       { name: 'throttles', everyMs: 600_000, run: clearSpentThrottles },
     ],
   };
