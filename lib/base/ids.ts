@@ -1,11 +1,13 @@
-import { randomBytes } from 'node:crypto';
+import { randomBytes, randomUUID } from 'node:crypto';
 
 let lastMicros = 0;
 
 /** Ids sort by creation time, which keeps indexes compact and lets an id serve as a cursor. */
 export function newId(prefix: string): string {
   lastMicros = Math.max(lastMicros + 1, Date.now() * 1000);
-  return `${prefix}_${lastMicros.toString(36).padStart(11, '0')}${randomBytes(7).toString('hex')}`;
+  // A UUID's ends are random, and come from a cache instead of a call to OpenSSL for each id.
+  const uuid = randomUUID();
+  return `${prefix}_${lastMicros.toString(36).padStart(11, '0')}${uuid.slice(0, 2)}${uuid.slice(-12)}`;
 }
 
 /** 256 random bits, for keys and one-time links. */

@@ -30,6 +30,40 @@ export function createPrismaClient(pool: pg.Pool): PrismaClient {
   return client.$extends(ownWorkspaceOnly) as unknown as PrismaClient;
 }
 
+type Call = (...args: unknown[]) => Promise<unknown>;
+type Callable = Record<string, Call & Record<string, Call>>;
+
+/**
+ * Stands in for a transaction's Prisma client until it is first used. Making one costs as much as a statement, and
+ * the transactions on the way from a proposal to its effect seldom need it.
+ */
+export function joinWhenUsed(
+  prisma: PrismaClient,
+  session: Session,
+): { db: Prisma.TransactionClient; leave: () => void } {
+  let joined: Promise<Callable> | undefined;
+  let leave: (() => void) | undefined;
+  const join = (): Promise<Callable> => {
+    if (!session.open) throw new Error('The transaction has ended');
+    return (joined ??= new Promise((resolve, reject) => {
+      const left = new Promise<void>((end) => (leave = end));
+      const hold = (db: unknown): Promise<void> => (resolve(db as Callable), left);
+      currentSession.run(session, () => prisma.$transaction(hold).catch(reject));
+    }));
+  };
+  const standIn = (find: (key: string) => unknown): object => new Proxy({}, { get: (_, key: string) => find(key) });
+  const db = standIn((key) =>
+    key.startsWith('$')
+      ? async (...args: unknown[]) => (await join())[key]!(...args)
+      : standIn(
+          (method) =>
+            async (...args: unknown[]) =>
+              (await join())[key]![method]!(...args),
+        ),
+  );
+  return { db: db as Prisma.TransactionClient, leave: () => leave?.() };
+}
+
 const modelsInWorkspaces = new Set<string>(
   Object.values(Prisma.ModelName).filter((model) => 'workspaceId' in Prisma[`${model}ScalarFieldEnum`]),
 );

@@ -2,7 +2,7 @@ import { GateError } from '@/lib/base/errors';
 import { database } from './database';
 import type { Prisma } from './generated/client';
 import { publish } from './notices';
-import { currentSession } from './prisma-client';
+import { currentSession, joinWhenUsed } from './prisma-client';
 import { Session } from './session';
 
 export type Db = Prisma.TransactionClient;
@@ -49,11 +49,34 @@ export type NewWorkspace = { id: string; slug: string; name: string };
 const LOCK_TRIES = 3;
 
 /** Runs `work` in one transaction. It may run again after a lock time-out, so it must make no network call. */
-export async function inWorkspace<T>(
+export function inWorkspace<T>(
   workspace: string | NewWorkspace,
   lock: AuthorityLock,
   work: (tx: Tx) => Promise<T>,
 ): Promise<T> {
+  return untilLocked(workspace, lock, async (tx, entered) => (await entered, work(tx)));
+}
+
+/**
+ * As `inWorkspace`, in one round trip fewer: the first statements of `work` go out right behind the one that enters the
+ * workspace. Until one of them has been answered, `tx` gives the workspace's id, and throws for its state or the time.
+ */
+export function inWorkspaceEagerly<T>(
+  workspaceId: string,
+  lock: AuthorityLock,
+  work: (tx: Tx) => Promise<T>,
+): Promise<T> {
+  return untilLocked(workspaceId, lock, async (tx, entered) => {
+    const [entry, result] = await Promise.allSettled([entered, work(tx)]);
+    if (entry.status === 'rejected') throw entry.reason;
+    if (result.status === 'rejected') throw result.reason;
+    return result.value;
+  });
+}
+
+type Work<T> = (tx: Tx, entered: Promise<void>) => Promise<T>;
+
+async function untilLocked<T>(workspace: string | NewWorkspace, lock: AuthorityLock, work: Work<T>): Promise<T> {
   for (let tries = 1; ; tries++) {
     try {
       const actions: (() => void)[] = [];
@@ -126,10 +149,11 @@ async function transaction<T>(work: (db: Db, session: Session) => Promise<T>): P
   const { pool, prisma } = database();
   const client = await pool.connect();
   const session = new Session(client);
+  const { db, leave } = joinWhenUsed(prisma, session);
   let reusable = true;
   try {
     session.begin();
-    const result = await currentSession.run(session, () => prisma.$transaction((db) => work(db, session)));
+    const result = await currentSession.run(session, () => work(db, session));
     await session.commit();
     return result;
   } catch (error) {
@@ -138,6 +162,7 @@ async function transaction<T>(work: (db: Db, session: Session) => Promise<T>): P
     throw String(error).includes('current transaction is aborted') ? session.failure : error;
   } finally {
     session.open = false;
+    leave();
     client.release(!reusable);
   }
 }
@@ -150,7 +175,7 @@ async function runSealed<T>(
   begun: Pick<Tx, 'db' | 'session' | 'afterCommit'>,
   workspace: string | NewWorkspace,
   lock: AuthorityLock,
-  work: (tx: Tx) => Promise<T>,
+  work: Work<T>,
 ): Promise<T> {
   const { db, session } = begun;
   const localStart = performance.now();
@@ -159,25 +184,40 @@ async function runSealed<T>(
     await db.workspace.createMany({ data: { ...workspace, policyVersion: 0 }, skipDuplicates: true });
   }
   const id = typeof workspace === 'string' ? workspace : workspace.id;
-  const { rows } = await session.query({ text: 'SELECT * FROM enter_workspace($1, $2)', values: [id, lock] });
-  const [entered] = rows as { now: Date; workspace: WorkspaceState | null }[];
-  if (!entered?.workspace) throw new GateError('not_found', 'There is no such workspace.');
-
   session.workspaceId = id;
   const topics = new Set<string>();
   const batches = new Map<BatchWriter<never>, unknown[]>();
   const tx: Tx = {
     ...begun,
     localStart,
-    workspace: entered.workspace,
-    now: entered.now,
+    workspace: notYetKnown<WorkspaceState>({ id }),
+    now: notYetKnown<Date>({}),
     announce: (...names) => names.forEach((name) => topics.add(name)),
     batch: (write, item) => void (batches.get(write)?.push(item) ?? batches.set(write, [item])),
   };
-  const result = await work(tx);
+  const result = await work(tx, enter(tx, lock));
   for (const [write, items] of batches) await write(tx, items as never[]);
   if (topics.size > 0) tx.afterCommit(() => publish(topics));
   return result;
+}
+
+async function enter(tx: Tx, lock: AuthorityLock): Promise<void> {
+  const { rows } = await tx.session.query({
+    text: 'SELECT * FROM enter_workspace($1, $2)',
+    values: [tx.workspace.id, lock],
+  });
+  const [entered] = rows as { now: Date; workspace: WorkspaceState | null }[];
+  if (!entered?.workspace) throw new GateError('not_found', 'There is no such workspace.');
+  Object.assign(tx, entered);
+}
+
+function notYetKnown<Whole extends object>(known: Partial<Whole>): Whole {
+  return new Proxy(known as Whole, {
+    get: (_, key) => {
+      if (Object.hasOwn(known, key)) return known[key as keyof Whole];
+      throw new Error('The workspace has not been entered yet');
+    },
+  });
 }
 
 /** PostgreSQL's lock_not_available and deadlock_detected, as `pg` gives them or nested in Prisma's error. */

@@ -7,7 +7,7 @@ import { singleton } from '@/lib/base/singleton';
 import type { Proposal } from '@/lib/db/generated/client';
 import { subscribe } from '@/lib/db/notices';
 import { select } from '@/lib/db/rows';
-import { type Tx, inWorkspace } from '@/lib/db/transaction';
+import { type Tx, inWorkspaceEagerly } from '@/lib/db/transaction';
 import { noSuchProposal } from './load-proposal';
 import type { FullProposal } from './public-form';
 import { readFull } from './read-proposals';
@@ -65,7 +65,7 @@ async function waitFor(
     while (!signal?.aborted && phase() !== 'draining' && performance.now() < until) {
       // Armed before the look, so that a change committed during it is not missed.
       const woken = new Promise<void>((resolve) => (wake = resolve));
-      const look = await inWorkspace(
+      const look = await inWorkspaceEagerly(
         agent.workspaceId,
         'none',
         async (tx) => (await timeToWait(tx, id, agent.agentId)) ?? readFull(tx, id),

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { log } from '@/lib/base/log';
-import { type Tx, inWorkspace } from '@/lib/db/transaction';
+import { type Tx, inWorkspaceEagerly } from '@/lib/db/transaction';
 import { enqueue } from '@/lib/jobs/queue';
 import { advanceExecutionJob } from '../jobs';
 import { type Claimed, type Recorder, claim, perform } from './errands';
@@ -20,7 +20,7 @@ export async function advanceExecution(
   inTurn: InTurn = atOnce,
   stopping?: AbortSignal,
 ): Promise<void> {
-  const claimed = await inTurn(() => inWorkspace(workspaceId, 'shared', (tx) => claimIfDue(tx, proposalId)));
+  const claimed = await inTurn(() => inWorkspaceEagerly(workspaceId, 'shared', (tx) => claimIfDue(tx, proposalId)));
   await carryOn(claimed, stopping);
 }
 
@@ -47,7 +47,7 @@ async function carryOn(first: Claimed | null, stopping: AbortSignal | undefined)
     const done = claimed;
     const record = await perform(done);
     claimed = await persistently(() =>
-      inWorkspace(done.effect.workspaceId, 'shared', (tx) => recordAndProceed(tx, done, record, stopping)),
+      inWorkspaceEagerly(done.effect.workspaceId, 'shared', (tx) => recordAndProceed(tx, done, record, stopping)),
     );
   }
 }

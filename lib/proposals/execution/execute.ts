@@ -3,7 +3,7 @@ import { type Actor, theGate } from '@/lib/audit/record-event';
 import { currentSigner } from '@/lib/audit/signing-keys';
 import { canonicalJson } from '@/lib/base/canonical';
 import { GateError, isGateError } from '@/lib/base/errors';
-import { type Tx, inWorkspace } from '@/lib/db/transaction';
+import { type Tx, inWorkspace, inWorkspaceEagerly } from '@/lib/db/transaction';
 import type { LoadedOperation } from '@/lib/operations/load-operation';
 import type { PreparedArguments } from '@/lib/operations/prepare-arguments';
 import { asksTarget } from '@/lib/operations/resolve-action';
@@ -11,7 +11,7 @@ import { lostAuthority, whyPaused } from '../authority';
 import { endProposal } from '../end-proposal';
 import { type Draft, draftOrRefusal, storedArguments } from '../intake/draft';
 import { regenerate } from '../intake/regenerate';
-import { argumentsIfValid, findUnknownTwin, refuseIfUnknown } from '../intake/repeats';
+import { type UnknownTwin, argumentsIfValid, findUnknownTwin, refuseIfUnknown } from '../intake/repeats';
 import {
   type LoadedBody,
   type LoadedProposal,
@@ -32,6 +32,8 @@ import { signPermit } from './permit';
 export type Belief = { actionHash: string; arguments?: unknown };
 
 type Request = { workspaceId: string; proposalId: string; actor: Actor; belief: Belief | null };
+/** What is read, beside the proposal, to decide whether it may be executed. */
+type Grounds = { body: LoadedBody | null; operation: LoadedOperation; twin: UnknownTwin | null };
 type Executable = {
   proposal: LoadedProposal;
   body: LoadedBody;
@@ -63,10 +65,11 @@ export async function executeApproved(workspaceId: string, proposalId: string, i
  * Executes in the transaction of the last approval, which saves a commit on the way to the effect. The checks are the
  * same. Returns false, and leaves the proposal to `executeApproved`, if there is any reason not to do it here and now.
  */
-export async function executeAtOnce(tx: Tx, proposal: LoadedProposal, body: LoadedBody): Promise<boolean> {
-  if (!proposal.executeOnApproval || body.action.lookedUp || !localWorker()) return false;
+export async function executeAtOnce(tx: Tx, proposal: LoadedProposal, grounds: Grounds): Promise<boolean> {
+  if (!proposal.executeOnApproval || grounds.body?.action.lookedUp || !localWorker()) return false;
   try {
-    const executable = await requireExecutable(tx, proposal, body, null);
+    requireApproved(tx, proposal);
+    const executable = await requireExecutable(tx, proposal, grounds, null);
     if (isGateError(executable)) return true;
     return (await consumeWithoutAsking(tx, executable, theGate)) !== null;
   } catch (error) {
@@ -88,7 +91,7 @@ async function consumeWithoutAsking(tx: Tx, executable: Executable, actor: Actor
 async function checkAndConsume(request: Request, inTurn: InTurn = atOnce): Promise<Consumed | GateError> {
   const { workspaceId } = request;
   const first = await inTurn(() =>
-    inWorkspace(workspaceId, 'shared', async (tx) => {
+    inWorkspaceEagerly(workspaceId, 'shared', async (tx) => {
       const executable = await admit(tx, request);
       return isGateError(executable)
         ? executable
@@ -118,34 +121,42 @@ function isUnchanged({ actionHash }: LoadedProposal, draft: Draft | GateError): 
 
 async function admit(tx: Tx, { proposalId, actor, belief }: Request): Promise<Executable | GateError> {
   const proposal = await lockProposal(tx, proposalId, actor.id ?? undefined);
-  return requireExecutable(tx, proposal, proposal.status === 'approved' ? await loadBody(tx, proposal) : null, belief);
+  requireApproved(tx, proposal);
+  return requireExecutable(tx, proposal, await loadGrounds(tx, proposal), belief);
 }
 
-/** Every check that needs no look-up, under the proposal's lock. */
-async function requireExecutable(
-  tx: Tx,
-  proposal: LoadedProposal,
-  body: LoadedBody | null,
-  belief: Belief | null,
-): Promise<Executable | GateError> {
-  const proposalId = proposal.id;
+export async function loadGrounds(tx: Tx, proposal: LoadedProposal): Promise<Grounds> {
+  const [body, operation, twin] = await Promise.all([
+    loadBody(tx, proposal),
+    loadOperationOf(tx, proposal),
+    findUnknownTwin(tx, proposal.argumentsHash),
+  ]);
+  return { body, operation, twin };
+}
+
+function requireApproved(tx: Tx, proposal: LoadedProposal): void {
   const status = statusAt(proposal, tx.now);
   const paused = whyPaused(tx.workspace, proposal.agent);
   if (paused && (status === 'approved' || status === 'pending')) {
-    throw new GateError('paused', `${paused} Nothing is executed until it is resumed.`, { proposalId });
+    throw new GateError('paused', `${paused} Nothing is executed until it is resumed.`, { proposalId: proposal.id });
   }
   if (status !== 'approved') throw refusalByStatus(proposal, tx.now);
+}
 
+/** Every other check that needs no look-up, under the proposal's lock. */
+async function requireExecutable(
+  tx: Tx,
+  proposal: LoadedProposal,
+  { body, operation, twin }: Grounds,
+  belief: Belief | null,
+): Promise<Executable | GateError> {
+  const proposalId = proposal.id;
   const lost = lostAuthority(proposal, tx.now);
   if (lost) {
     await endProposal(tx, proposal, { cause: lost.cause, comment: lost.reason });
     return refusalByStatus(await loadProposal(tx, proposalId), tx.now);
   }
 
-  const [operation, twin] = await Promise.all([
-    loadOperationOf(tx, proposal),
-    findUnknownTwin(tx, proposal.argumentsHash),
-  ]);
   const mismatch = findMismatch(proposal, body, operation, belief, tx.now);
   if (mismatch) {
     await endProposal(tx, proposal, { cause: 'action_mismatch', comment: mismatch });

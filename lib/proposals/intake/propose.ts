@@ -5,7 +5,7 @@ import { newId } from '@/lib/base/ids';
 import type { AgentLimits } from '@/lib/base/limits';
 import { fromJson, insertRow, select } from '@/lib/db/rows';
 import { throttle } from '@/lib/db/throttle';
-import { type Tx, inWorkspace } from '@/lib/db/transaction';
+import { type Tx, inWorkspaceEagerly } from '@/lib/db/transaction';
 import { type LoadedOperation, loadOperation } from '@/lib/operations/load-operation';
 import { type PreparedArguments, prepareArguments } from '@/lib/operations/prepare-arguments';
 import { asksTarget } from '@/lib/operations/resolve-action';
@@ -54,7 +54,7 @@ export async function propose(caller: Caller, request: ProposalRequest, key: str
     let resolved: { fingerprint: string; outcome: Draft | GateError } | undefined;
     // Look-ups happen between two transactions, and the second checks everything again.
     for (let tries = 0; tries <= RESOLVE_TRIES; tries++) {
-      const step = await inWorkspace(workspaceId, 'shared', async (tx): Promise<Proposed | Admitted> => {
+      const step = await inWorkspaceEagerly(workspaceId, 'shared', async (tx): Promise<Proposed | Admitted> => {
         const admitted = await admit(tx, submission);
         if (typeof admitted === 'string') return { proposal: await readFull(tx, admitted), repeat: true };
 

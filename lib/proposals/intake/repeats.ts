@@ -67,7 +67,7 @@ export type Precedents = {
   open: number;
 };
 
-type UnknownTwin = { id: string; agentId: string };
+export type UnknownTwin = { id: string; agentId: string };
 
 export async function findPrecedents(
   tx: Tx,

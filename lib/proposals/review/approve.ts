@@ -10,9 +10,9 @@ import { insertRow, updateRow } from '@/lib/db/rows';
 import type { Tx } from '@/lib/db/transaction';
 import { lostAuthority, whyCannotApprove } from '../authority';
 import { endProposal } from '../end-proposal';
-import { executeAtOnce } from '../execution/execute';
+import { executeAtOnce, loadGrounds } from '../execution/execute';
 import { lapseApprovals } from '../expire';
-import { type LoadedBody, loadBody, loadProposal } from '../load-proposal';
+import { type LoadedBody, loadProposal } from '../load-proposal';
 import { refusalByStatus } from '../status';
 import { announceApproved, executeWhenDue } from './announce-approved';
 import { isConfirmed, typedConfirmation } from './confirmation';
@@ -54,7 +54,9 @@ export async function giveApproval(tx: Tx, review: UnderReview, consent: Consent
   const ineligible = whyCannotApprove(member, proposal, tx.now);
   if (ineligible) throw new GateError('forbidden', ineligible);
 
-  const body = await loadBody(tx, proposal);
+  // Read before anything is written, so that approving and executing at once write each row once.
+  const grounds = await loadGrounds(tx, proposal);
+  const { body } = grounds;
   const lost = body
     ? lostAuthority(proposal, tx.now)
     : ({ cause: 'action_mismatch', reason: 'The stored action was altered.' } as const);
@@ -96,7 +98,7 @@ export async function giveApproval(tx: Tx, review: UnderReview, consent: Consent
       updateRow(tx, 'approvals', live, { expiresAt: window.expiresAt });
     }
     announceApproved(tx, proposal, window, actor);
-    if (!(await executeAtOnce(tx, proposal, body!))) executeWhenDue(tx, proposal, window);
+    if (!(await executeAtOnce(tx, proposal, grounds))) executeWhenDue(tx, proposal, window);
   }
   return { stillNeeded: stillNeeded - 1, repeat: false };
 }

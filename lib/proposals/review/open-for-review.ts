@@ -3,7 +3,7 @@ import type { MemberRef } from '@/lib/access/standing';
 import { GateError } from '@/lib/base/errors';
 import { limits } from '@/lib/base/limits';
 import type { Member } from '@/lib/db/generated/client';
-import { type Tx, inWorkspace } from '@/lib/db/transaction';
+import { type Tx, inWorkspaceEagerly } from '@/lib/db/transaction';
 import { whyNoSay } from '../authority';
 import { type LoadedProposal, lockProposal } from '../load-proposal';
 import { recordingRefusals } from '../refusals';
@@ -25,7 +25,7 @@ export function deciding<T>(
   work: (tx: Tx) => Promise<T | GateError>,
 ): Promise<T> {
   const tried = { workspaceId, actor: { kind: 'member', id: memberId } as const, what, proposalId };
-  return recordingRefusals(tried, () => inWorkspace(workspaceId, 'shared', work));
+  return recordingRefusals(tried, () => inWorkspaceEagerly(workspaceId, 'shared', work));
 }
 
 /** Locks a proposal for a member who has a say in it. */
