@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { durationMs } from '@/lib/base/duration';
 import { decrypt } from '@/lib/base/keys';
 import type { Credentials, Target, TargetConfig } from '@/lib/connectors/connector';
@@ -16,8 +17,14 @@ export type StoredConnection = {
   active: boolean;
 };
 
+/** Decrypting waits its turn in the thread pool, which would delay every effect. A ciphertext's meaning never changes. */
+const decrypted = new LRUCache<string, Credentials>({ max: 1000, ttl: 60_000, ttlAutopurge: true });
+
 export async function openTarget({ id, revision, kind, config, encryptedSecrets }: StoredConnection): Promise<Target> {
-  const credentials = await decrypt<Credentials>(encryptedSecrets, id);
+  const sealed = `${id} ${encryptedSecrets}`;
+  const known = decrypted.get(sealed) ?? (await decrypt<Credentials>(encryptedSecrets, id));
+  decrypted.set(sealed, known, { noUpdateTTL: true });
+  const credentials = structuredClone(known);
   // A command has no headers. Its variables stand in their place, so that they are masked as credentials are.
   if (config.command) credentials.headers = allowedCommand(config.command)?.env ?? {};
   return { key: `${id}:${revision}`, kind, ...config, ...credentials, timeoutMs: durationMs(config.timeout) };
