@@ -1,6 +1,6 @@
 // Each command is imported only when it is run, so that one which needs no database or console loads neither.
 import { Command } from 'commander';
-import { version } from '@/package.json';
+import { version } from '@/lib/base/version';
 
 const program = new Command('countersign').description('A self-hosted approval gate for AI agents').version(version);
 

@@ -8,7 +8,7 @@ import { getProposalByKey } from '@/lib/proposals/find-by-key';
 import { argumentsSchema } from '@/lib/proposals/intake/request';
 import { proposalSchema } from '@/lib/proposals/public-form';
 import { type OfferedTool, offerDrafts } from '@/lib/workspace/offer-drafts';
-import { version } from '@/package.json';
+import { version } from '@/lib/base/version';
 import { agentOnly, agentSecurity, json, jsonBody, newRoutes, problems } from './routes';
 import { strictBody } from './strict-body';
 

@@ -2,7 +2,7 @@ import type { HttpBindings } from '@hono/node-server';
 import type { OpenAPIHono } from '@hono/zod-openapi';
 import { GateError } from '@/lib/base/errors';
 import { settings } from '@/lib/base/settings';
-import { version } from '@/package.json';
+import { version } from '@/lib/base/version';
 import { adapterRoutes } from './adapter-routes';
 import { evidenceRoutes } from './evidence-routes';
 import { insightsRoutes } from './insights-routes';

@@ -6,7 +6,7 @@ import { log } from '@/lib/base/log';
 import { readEnvironment } from '@/lib/base/settings';
 import type { Caller } from '@/lib/proposals/intake/propose';
 import { listOfferedOperations } from '@/lib/proposals/list-operations';
-import { version } from '@/package.json';
+import { version } from '@/lib/base/version';
 import { asRefusal, callTool } from './call-tool';
 import { proposalsAsTasks } from './tasks';
 import { STATUS_TOOL, toolsFor } from './tools';

@@ -4,7 +4,7 @@ import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
 import type pg from 'pg';
 import { keyId } from '@/lib/base/keys';
-import { version } from '@/package.json';
+import { version } from '@/lib/base/version';
 import { type Table, asOwner, listTables } from '../whole-database';
 import { schemaVersion, toLine } from './format';
 
