@@ -19,6 +19,10 @@ const config = {
     'rate-limiter-flexible',
     'undici',
   ],
+  // The package installs its own dependencies, so finding out which of their files each route reads is wasted time.
+  outputFileTracingExcludes: { '*': ['**/node_modules/**'] },
+  // Most people build once, and writing the cache costs them time and 300 MB.
+  webpack: (settings, { dev }) => (dev ? settings : { ...settings, cache: false }),
   // Room for a workspace file or edited arguments at the API's own limit of 1 MiB, once form-encoded.
   experimental: {
     serverActions: { bodySizeLimit: '2mb' },

@@ -6,6 +6,8 @@ export const ROOT = path.resolve(import.meta.dirname, '../..');
 const HEARTBEAT_MS = 15_000;
 
 const QUIET_TOOLS = { NEXT_TELEMETRY_DISABLED: '1', CHECKPOINT_DISABLE: '1' };
+/** Compilers, linters and test runners make so much short-lived garbage that Node's default nursery slows them. */
+const NODE_OPTIONS = `--max-semi-space-size=64 ${process.env.NODE_OPTIONS ?? ''}`;
 const running = new Set();
 
 // A step that outlived this process would go on writing to the checkout.
@@ -23,7 +25,7 @@ export const say = (line) => console.error(line);
  */
 export function run([command, ...args], options = {}) {
   const PATH = [path.join(ROOT, 'node_modules', '.bin'), process.env.PATH].join(path.delimiter);
-  const env = { ...process.env, ...QUIET_TOOLS, PATH, ...options.env };
+  const env = { ...process.env, ...QUIET_TOOLS, PATH, NODE_OPTIONS, ...options.env };
   const child = spawn(command, args, { cwd: ROOT, ...options, env, stdio: ['ignore', 'pipe', 'pipe'] });
   running.add(child);
   let output = '';
