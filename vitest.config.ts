@@ -2,7 +2,8 @@ import { defineConfig, type TestProjectInlineConfiguration } from 'vitest/config
 
 const NEVER = ['**/node_modules/**', '**/dist/**', '.next/**'];
 const resolve = { alias: { '@': import.meta.dirname } };
-const TIMEOUTS = { testTimeout: 120_000, hookTimeout: 180_000 };
+// Tests wait for conditions, so these only bound a failure, on however slow a machine.
+const TIMEOUTS = { testTimeout: 300_000, hookTimeout: 300_000 };
 
 /** Files share a process, and so a gate: starting one costs more than most files do. */
 function integration(database: 'embedded' | 'postgres', exclude: string[]): TestProjectInlineConfiguration {

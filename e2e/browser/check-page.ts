@@ -5,7 +5,7 @@ import { type Page, expect } from '@playwright/test';
 const PHONE = { width: 375, height: 667 };
 
 async function violations(page: Page, only?: string[]) {
-  const axe = new AxeBuilder({ page }).setLegacyMode();
+  const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ['violations'] });
   const results = await (only ? axe.withRules(only) : axe).analyze();
   return results.violations.map(({ id, nodes }) => ({
     id,

@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs';
 import { findProgram } from './find-program.js';
 import { run, step } from './step.js';
 
-const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
+// The headless shell first, because it takes a fifth less time.
+const NAMES = ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
 
 /**
  * The path of a Chromium, which is installed if there is none.
