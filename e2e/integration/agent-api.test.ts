@@ -33,6 +33,7 @@ describe('bad input', () => {
     for (const query of ['?limit=0', '?status=done', '?cursor=x', '?runId=%00', '/prp_1?wait=61', '/prp_1?wait=soon']) {
       expect((await agent.request('GET', `/api/v1/proposals${query}`)).body.code, query).toBe('invalid_request');
     }
+    expect((await agent.request('GET', '/api/v1/proposals/prp_1/execute')).body.detail).toContain('answers GET');
     expect((await listed(agent)).data).toEqual([]);
   });
 

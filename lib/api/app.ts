@@ -51,7 +51,11 @@ export function createApi(serveMcp: McpHandler): OpenAPIHono<ApiEnv> {
     servers: [{ url: settings().url }],
   }));
 
-  api.notFound(() => problemResponse(new GateError('not_found', 'There is no such route. See /api/v1/openapi.json.')));
+  api.notFound(({ req }) =>
+    problemResponse(
+      new GateError('not_found', `No route answers ${req.method} at this path. See /api/v1/openapi.json.`),
+    ),
+  );
   api.onError((error, context) => {
     const requestId = (context.env as HttpBindings | undefined)?.outgoing.getHeader('x-request-id');
     return problemResponse(error, context.var.agent, requestId);
