@@ -223,7 +223,8 @@ describe('Two web instances behind nginx, a third that approves, and two workers
     expect(await statusOf(webs[1], '/api/v1/operator/metrics')).toBe(401);
   });
 
-  it('drains on SIGTERM: turns unready, answers waits, finishes requests and records its attempt', async () => {
+  // Whichever ends last must hold the process by itself.
+  it.for(['request', 'attempt'])('drains on SIGTERM, with the %s ending last', async (last) => {
     await killWorkers();
     const more = { PORT: String(await freePort()), COUNTERSIGN_DRAIN_DELAY: '2s' };
     const leaving = await startCommand(['start'], { ...env, ...more }).then(kept);
@@ -235,7 +236,7 @@ describe('Two web instances behind nginx, a third that approves, and two workers
     target.addDrafts(1);
     target.faults.push((apply) => new Promise((resolve) => (releaseWrite = () => resolve(apply()))));
     target.hooks.read = () => new Promise((resolve) => (releaseLookUp = resolve));
-    const sending = await direct.propose(...refund('sending'));
+    const sending = await direct.propose(...refund(`sending_${last}`));
     await approve(sending);
     const inFlight = direct.send('delete_drafts', { project: 'p_42' });
     const wait = await holdWait(direct, await direct.propose(...refund('waiting')));
@@ -244,9 +245,11 @@ describe('Two web instances behind nginx, a third that approves, and two workers
     const exited = leaving.kill('SIGTERM');
     await expect.poll(() => statusOf(leaving, '/api/ready')).toBe(503);
     expect((await wait.reply).status).toBe('pending');
-    releaseLookUp();
+    const [first, second] = last === 'attempt' ? [releaseLookUp, releaseWrite] : [releaseWrite, releaseLookUp];
+    first();
+    expect(await Promise.race([exited, sleep(2000, 'still running')])).toBe('still running');
+    second();
     expect((await inFlight).status).toBe(201);
-    releaseWrite();
     expect(await exited).toBe(0);
     expect((await agent.get(sending)).execution.status).toBe('succeeded');
   });
