@@ -41,7 +41,7 @@ const pages = (openId: string): Record<string, [address: string, shows: string]>
   Audit: ['/audit', 'prp_'],
   'Audit, rare agent': ['/audit?agent=other', '0000060'],
   'Audit, one resource': ['/audit?resource=o_77', '0000077'],
-  'Audit, one run': ['/audit?run=run_5', '0000100'],
+  'Audit, one run': ['/audit?run=run_5', '0000119'],
   Review: [`/proposals/${openId}`, 'never seen before'],
 });
 
