@@ -1,10 +1,10 @@
 'use client';
 
 import { CircleStop } from 'lucide-react';
-import { useRouter } from 'next/navigation';
 import { type ReactNode, useEffect } from 'react';
 import { SubmitButton } from '@/components/ui/form';
 import { plural } from '@/components/ui/format';
+import { useRefresh } from '@/components/ui/live';
 import { TimeLeft } from '@/components/ui/time';
 import type { Standing } from '@/lib/proposals/inbox/load-review';
 
@@ -70,11 +70,11 @@ function Deadline({
 
 /** A deadline passes without any event, so nothing else would tell the page. */
 function useRefreshAt(deadline: Date | null): void {
-  const router = useRouter();
+  const refresh = useRefresh();
   const at = deadline?.getTime();
   useEffect(() => {
     if (at === undefined) return;
-    const timer = setTimeout(() => router.refresh(), Math.min(at - Date.now() + 250, LONGEST_TIMER_MS));
+    const timer = setTimeout(refresh, Math.min(at - Date.now() + 250, LONGEST_TIMER_MS));
     return () => clearTimeout(timer);
-  }, [at, router]);
+  }, [at, refresh]);
 }

@@ -1,7 +1,7 @@
 'use client';
 
 import { useParams, useRouter } from 'next/navigation';
-import { useEffect, useEffectEvent } from 'react';
+import { useCallback, useEffect, useEffectEvent } from 'react';
 
 /**
  * Calls back when a proposal in this workspace may have changed, on any instance. It also does so on connecting, and
@@ -30,9 +30,16 @@ export function useLive(onChange: () => void): void {
   }, [slug]);
 }
 
+/** For a refresh that nobody asked for. One that fails would leave the tab on the proxy's error page, so it looks first. */
+export function useRefresh(): () => Promise<void> {
+  const router = useRouter();
+  return useCallback(async () => {
+    if ((await fetch('/api/ready').catch(() => null))?.ok) router.refresh();
+  }, [router]);
+}
+
 /** Keeps the page's server data current. */
 export function LiveRefresh(): null {
-  const router = useRouter();
-  useLive(() => router.refresh());
+  useLive(useRefresh());
   return null;
 }

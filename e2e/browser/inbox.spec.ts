@@ -89,6 +89,23 @@ test('a proposal made on another instance arrives by itself, but moves no row un
   }
 });
 
+test('the inbox stays up while a proxy answers 502, and then catches up', async ({ page, setUp, signIn }) => {
+  const { agent, home } = await setUp();
+  await signIn('ben');
+  const firstLook = page.waitForResponse((reply) => reply.url().includes('_rsc'));
+  await open(page, home);
+  await firstLook;
+
+  await page.route('**/*', (route) => route.fulfill({ status: 502, body: 'Bad Gateway' }));
+  const refused = page.waitForResponse((reply) => reply.status() === 502);
+  await agent.propose('deploy', { service: 'api' });
+  await refused;
+  await page.waitForTimeout(500);
+  await page.unrouteAll();
+  await agent.propose('deploy', { service: 'web' });
+  await expect(rows(page)).toHaveCount(2);
+});
+
 test('a whole queue can be reviewed from the keyboard', async ({ page, setUp, signIn }) => {
   const { agent, home } = await setUp();
   const [large, small, deploy] = [
