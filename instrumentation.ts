@@ -11,9 +11,10 @@ export async function register(): Promise<void> {
 }
 
 /** The error page shows this digest. The route is logged, not the address, which may hold a one-time link. */
-export const onRequestError: Instrumentation.onRequestError = async (error, _request, { routePath }) => {
+export const onRequestError: Instrumentation.onRequestError = async (error, { headers }, { routePath }) => {
   if (process.env.NEXT_RUNTIME === 'nodejs') {
     const { log } = await import('@/lib/base/log');
-    log.error({ err: error, digest: (error as { digest?: string }).digest, route: routePath }, 'A page failed');
+    const { digest } = error as { digest?: string };
+    log.error({ err: error, digest, route: routePath, requestId: headers['x-request-id'] }, 'A page failed');
   }
 };

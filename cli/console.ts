@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { IncomingMessage, Server, ServerResponse } from 'node:http';
+import { isIPv6 } from 'node:net';
 import path from 'node:path';
 import { clientAddress } from '@/lib/base/client-address';
 import { packageRoot } from '@/lib/base/package-root';
@@ -20,6 +21,8 @@ export async function openConsole(httpServer: Server): Promise<Console> {
 
   const { default: next } = await import('next');
   const { host, port, trustedProxies } = settings();
+  // Next fetches the page that an action redirects to from itself. Behind TLS it would try https on this plain port.
+  process.env.__NEXT_PRIVATE_ORIGIN = `http://${isIPv6(host) ? `[${host}]` : host}:${port}`;
   const app = next({ dir, dev, hostname: host, port, httpServer, quiet: !dev });
   await app.prepare();
   const handle = app.getRequestHandler();

@@ -14,6 +14,7 @@ export function trackRequests(server: Server): () => Promise<void> {
     const startedAt = performance.now();
     const given = request.headers['x-request-id'];
     const requestId = typeof given === 'string' && /^[\w.-]{1,64}$/.test(given) ? given : randomUUID();
+    request.headers['x-request-id'] = requestId;
     response.setHeader('x-request-id', requestId);
     if (!server.listening) response.shouldKeepAlive = false;
     // Live updates never finish, and the browser opens them again by itself.

@@ -149,7 +149,7 @@ test('pages run no script but their own, cannot be framed, and sign-in leads now
 
 test('the console works at its public address, behind a proxy that passes on no host', async ({ page }) => {
   const proxy = createServer((incoming, outgoing) => {
-    const headers = { ...incoming.headers, host: new URL(gate.url).host };
+    const headers = { ...incoming.headers, host: new URL(gate.url).host, 'x-forwarded-proto': 'https' };
     const onward = request(gate.url + incoming.url, { method: incoming.method, headers }, (reply) =>
       reply.pipe(outgoing.writeHead(reply.statusCode, reply.headers)),
     );
@@ -172,6 +172,7 @@ test('the console works at its public address, behind a proxy that passes on no 
     await button(page, 'Approve').click();
     await expect(page.getByRole('status')).toHaveText('You approved this.');
     expect(new URL(page.url()).origin).toBe(address);
+    expect(gate.log.join('\n')).not.toContain('failed');
   } finally {
     await page.close();
     proxy.close().closeAllConnections();

@@ -18,10 +18,12 @@ export async function launchGate(more: Record<string, string> = {}) {
   const child = spawn(process.execPath, [...command, 'start'], {
     cwd: root,
     env: { ...process.env, ...env },
-    stdio: ['ignore', 'pipe', 'inherit'],
+    stdio: ['ignore', 'pipe', 'pipe'],
   });
   const exited = once(child, 'exit');
   const output: string[] = [];
+  const log: string[] = [];
+  createInterface({ input: child.stderr }).on('line', (line) => (log.push(line), console.error(line)));
   const running = new Promise((resolve) =>
     createInterface({ input: child.stdout }).on('line', (line) => {
       output.push(line);
@@ -37,6 +39,7 @@ export async function launchGate(more: Record<string, string> = {}) {
     operatorToken: env.COUNTERSIGN_OPERATOR_TOKEN,
     env,
     output,
+    log,
     async stop() {
       child.kill('SIGTERM');
       await exited;
