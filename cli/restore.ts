@@ -1,10 +1,12 @@
+import { existsSync } from 'node:fs';
 import { loadBackup } from '@/lib/db/backup/load-backup';
 import { finishRestore } from '@/lib/workspace/finish-restore';
-import { withGateStopped } from './maintenance';
+import { openExisting, openForRestore, withGateStopped } from './maintenance';
 
 /** `countersign restore FILE` */
 export function run(file: string): Promise<void> {
-  return withGateStopped(async () => {
+  if (!existsSync(file)) throw new Error(`There is no file ${file}.`);
+  return withGateStopped(openForRestore, async () => {
     const { takenAt } = await loadBackup(file);
     console.log(`Restored the backup of ${takenAt}.`);
     await finish();
@@ -13,7 +15,7 @@ export function run(file: string): Promise<void> {
 
 /** `countersign after-restore` */
 export function runAfter(): Promise<void> {
-  return withGateStopped(finish);
+  return withGateStopped(openExisting, finish);
 }
 
 async function finish(): Promise<void> {

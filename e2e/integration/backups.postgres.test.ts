@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { chownSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { decodeProtectedHeader } from 'jose';
@@ -151,6 +151,30 @@ it('moves every kind of record from the embedded database to PostgreSQL, under a
   await expect(startGateProcess(env, 'api')).rejects.toThrow('countersign after-restore');
   expect(await countersign(env, 'after-restore')).toMatchObject(succeeded);
   await expectEvidenceToHold(await running(env, 'api'), facts);
+});
+
+it('touches no database but a gate’s, and says what is wrong with it', async () => {
+  const { env, file, sql } = await emptyPostgres({ COUNTERSIGN_NEW_SECRET: randomBytes(32).toString('hex') });
+  const folder = path.join(env.COUNTERSIGN_DATA_DIR, 'mistyped');
+  const unset = { DATABASE_URL: '', COUNTERSIGN_SECRET: '', COUNTERSIGN_DATA_DIR: folder };
+  expect(await countersign(unset, 'rotate-secret')).toMatchObject(refusedWith('no gate here'));
+  expect(existsSync(folder)).toBe(false);
+  expect(await countersign(env, 'after-restore')).toMatchObject(refusedWith('no gate here'));
+
+  await sql('CREATE TABLE users (name text)');
+  writeFileSync(file, '');
+  expect(await countersign(env, 'restore', file)).toMatchObject(refusedWith("another program's tables"));
+  expect(await countersign(env, 'migrate')).toMatchObject(refusedWith('must own its database'));
+  expect(await sql(`SELECT tablename FROM pg_tables WHERE schemaname = 'public'`)).toEqual([{ tablename: 'users' }]);
+
+  mkdirSync(path.join(folder, 'database'), { recursive: true });
+  expect(await countersign(unset, 'migrate')).toMatchObject(refusedWith('secret is missing'));
+  expect(existsSync(path.join(folder, 'secret'))).toBe(false);
+  if (process.getuid!() === 0) {
+    chownSync(path.join(folder, 'database'), 65534, 65534);
+    const embedded = { ...unset, COUNTERSIGN_SECRET: env.COUNTERSIGN_SECRET };
+    expect(await countersign(embedded, 'backup', `${file}.new`)).toMatchObject(refusedWith('not as root'));
+  }
 });
 
 it('rotates the secret once nothing with a secret argument is in doubt, and revokes only proposals with one', async () => {

@@ -26,7 +26,7 @@ export async function unpackRelease(release: string, kind: string) {
   const settings = await gateSettings(kind);
   const env = { ...settings.env, PORT: String(await freePort()), COUNTERSIGN_OPERATOR_TOKEN: facts.operatorToken };
   if (kind === 'embedded') {
-    execFileSync('tar', ['-xf', file('embedded.tar.xz'), '-C', env.COUNTERSIGN_DATA_DIR]);
+    execFileSync('tar', ['--no-same-owner', '-xf', file('embedded.tar.xz'), '-C', env.COUNTERSIGN_DATA_DIR]);
     env.COUNTERSIGN_SECRET = '';
   } else {
     await createRoles(env.DATABASE_URL);

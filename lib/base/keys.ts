@@ -32,7 +32,9 @@ export function encrypt(value: Json, owner: string, nextSecret?: string): Promis
 
 export async function decrypt<Value extends Json>(ciphertext: string, owner: string): Promise<Value> {
   const { plaintext, protectedHeader } = await compactDecrypt(ciphertext, ({ kid }) => {
-    if (kid !== keyId()) throw new Error(`The secrets of ${owner} were encrypted under another COUNTERSIGN_SECRET`);
+    if (kid !== keyId()) {
+      throw new Error('This database was encrypted under another COUNTERSIGN_SECRET. Set the one that it last used.');
+    }
     return derivedKey('encryption');
   });
   if (protectedHeader.owner !== owner) throw new Error(`The secrets stored for ${owner} belong to something else`);

@@ -51,6 +51,12 @@ export function readEnvironment<Schema extends z.ZodType>(schema: Schema): z.out
   return validate(schema, Object.fromEntries(Object.entries(process.env).filter(([, value]) => value !== '')));
 }
 
+/** Whether the settings name a database that is already there. Unlike `settings`, it creates nothing. */
+export function namesADatabase(): boolean {
+  const env = readEnvironment(environmentSchema);
+  return Boolean(env.DATABASE_URL) || existsSync(path.join(env.COUNTERSIGN_DATA_DIR, 'database'));
+}
+
 /** Read once per process. In embedded mode the first call generates the secrets into the data folder. */
 export function settings(): Settings {
   return singleton('settings', () => {
@@ -62,7 +68,7 @@ export function settings(): Settings {
       url: new URL(env.COUNTERSIGN_URL ?? `http://localhost:${env.PORT}`).origin,
       databaseUrl: env.DATABASE_URL ?? null,
       dataDir,
-      secret: env.COUNTERSIGN_SECRET ?? generatedSecret(dataDir, 'secret'),
+      secret: env.COUNTERSIGN_SECRET ?? embeddedSecret(dataDir),
       secretFile: env.COUNTERSIGN_SECRET ? null : path.join(dataDir, 'secret'),
       operatorToken:
         env.COUNTERSIGN_OPERATOR_TOKEN ?? (env.DATABASE_URL ? null : generatedSecret(dataDir, 'operator-token')),
@@ -70,6 +76,14 @@ export function settings(): Settings {
       drainDelayMs: durationMs(env.COUNTERSIGN_DRAIN_DELAY),
     };
   });
+}
+
+function embeddedSecret(dataDir: string): string {
+  const file = path.join(dataDir, 'secret');
+  if (existsSync(path.join(dataDir, 'database')) && !existsSync(file)) {
+    throw new Error(`${file} is missing, and the database needs it. Put it back, or set COUNTERSIGN_SECRET.`);
+  }
+  return generatedSecret(dataDir, 'secret');
 }
 
 /** The secret in this file of the data folder, which is made if it is missing. */

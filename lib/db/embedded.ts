@@ -18,6 +18,7 @@ const START_PARAMS = [
 /** Opens the database in the data folder, creating it if need be, behind the same driver that PostgreSQL has. */
 export async function openEmbedded(dataDir: string): Promise<{ pool: pg.Pool; close: () => Promise<void> }> {
   await mkdir(dataDir, { recursive: true, mode: 0o700 });
+  requireOwner(dataDir);
   const unlock = await lockFolder(dataDir);
   const engine = await startEngine(path.resolve(dataDir, 'database')).catch(async (error: unknown) => {
     await unlock();
@@ -39,6 +40,14 @@ export async function openEmbedded(dataDir: string): Promise<{ pool: pg.Pool; cl
       await unlock();
     },
   };
+}
+
+/** Root can open anyone's database, but leaves files in it that its owner cannot. */
+function requireOwner(dataDir: string): void {
+  const owner = fs.statSync(path.join(dataDir, 'database'), { throwIfNoEntry: false })?.uid;
+  if (owner && process.getuid?.() === 0) {
+    throw new Error(`The database in ${dataDir} belongs to user ${owner}. Run this as that user, not as root.`);
+  }
 }
 
 /** The work of PostgreSQL's background processes, which PGlite lacks. Without it, tables and the log only grow. */

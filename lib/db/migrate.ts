@@ -3,6 +3,10 @@ import type pg from 'pg';
 import Postgrator from 'postgrator';
 import { packageRoot } from '@/lib/base/package-root';
 
+/** PostgreSQL's codes for a missing privilege and for a table that exists already. */
+const NOT_OURS = ['42501', '42P07'];
+const OWN_IT = 'The gate must own its database and every table in it: see "Roles" in docs/deployment.md.';
+
 /** Applies every pending migration in one transaction. Migrators on other instances wait their turn. */
 export async function migrate(pool: pg.Pool): Promise<string[]> {
   const client = await pool.connect();
@@ -23,7 +27,8 @@ export async function migrate(pool: pg.Pool): Promise<string[]> {
     return applied.map(({ name }) => name);
   } catch (error) {
     await client.query('ROLLBACK');
-    throw error;
+    const { code = '', message } = error as pg.DatabaseError;
+    throw NOT_OURS.includes(code) ? new Error(`${message}. ${OWN_IT}`, { cause: error }) : error;
   } finally {
     client.release();
   }

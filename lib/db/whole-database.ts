@@ -18,6 +18,14 @@ export async function listTables(client: pg.ClientBase): Promise<Table[]> {
   return rows;
 }
 
+export async function contentsOfDatabase(): Promise<'nothing' | 'gate' | 'other'> {
+  const { rows } = await database().pool.query<{ tablename: string }>(
+    `SELECT tablename FROM pg_tables WHERE schemaname = 'public'`,
+  );
+  if (rows.length === 0) return 'nothing';
+  return rows.some(({ tablename }) => tablename === 'signing_keys') ? 'gate' : 'other';
+}
+
 export async function asOwner<T>(begin: string, work: (client: pg.PoolClient) => Promise<T>): Promise<T> {
   const client = await database().pool.connect();
   try {

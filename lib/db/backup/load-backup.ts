@@ -50,7 +50,10 @@ async function* readLines(file: string): AsyncGenerator<unknown> {
     const input = pipeline(createReadStream(file), createGunzip(), () => {});
     for await (const line of createInterface({ input })) yield JSON.parse(line);
   } catch (error) {
-    throw new Error(`${file} is not a whole backup, and nothing was restored: ${(error as Error).message}`);
+    throw new Error(
+      `${file} is not a whole backup (${(error as Error).message}), and nothing was restored. ` +
+        'If pg_dump wrote it, use pg_restore and then countersign after-restore.',
+    );
   }
 }
 
