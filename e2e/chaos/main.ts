@@ -13,6 +13,7 @@ import { startPersistently, startWorkers } from './workers';
 const SHORT = { actions: 400, kills: 9, stalls: 4, restarts: 1 };
 const FULL = { actions: 10_500, kills: 220, stalls: 45, restarts: 5 };
 const AGENTS_AT_ONCE = 8;
+const MOST_WAITING = 50;
 const SETTLE_WITHIN_MS = 240_000;
 
 const { values } = parseArgs({ options: { seed: { type: 'string', default: '1' }, full: { type: 'boolean' } } });
@@ -87,7 +88,20 @@ async function disrupt(disruption: (typeof disruptions)[number]) {
 
 const count = async (where: string) =>
   (await insist(() => runSql(cluster.url, `SELECT count(*)::int AS n FROM ${where}`)))[0].n;
+
+/** On a slow machine the agents would outrun workers that keep being killed, until approvals expired in the queue. */
+async function letWorkersCatchUp() {
+  const waiting = async () =>
+    (await count('executions WHERE due_at < now()')) +
+    (await count(`proposals WHERE status = 'approved' AND execute_on_approval`));
+  for (let tries = 0; (await waiting()) > MOST_WAITING; tries++) {
+    if (tries === 600) throw new Error('The workers did not catch up in five minutes');
+    await sleep(500);
+  }
+}
+
 const began = Date.now();
+let caughtUp = Promise.resolve();
 let next = 0;
 await Promise.all(
   Array.from({ length: AGENTS_AT_ONCE }, async () => {
@@ -98,6 +112,8 @@ await Promise.all(
       while (disruptions[0]?.atAction <= index) await disrupt(disruptions.shift()!);
       // Slows down while traps wait for a worker, so that the run does not end with them unsprung.
       if (workers.traps.length > 1) await sleep(Math.min(100 * workers.traps.length, 1000));
+      if (index % 25 === 0) caughtUp = letWorkersCatchUp();
+      await caughtUp;
       await perform(actions[index]);
     }
   }),
