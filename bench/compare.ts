@@ -3,6 +3,7 @@ import { type ChildProcess, fork } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { cpus } from 'node:os';
 import path from 'node:path';
 import { json } from 'node:stream/consumers';
 import { parseArgs } from 'node:util';
@@ -69,37 +70,45 @@ async function start(name: Name): Promise<ChildProcess> {
 const median = (values: number[]): number => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)]!;
 const tenths = (value: number): number => Math.round(value * 10) / 10;
 
+type Costs = Record<'machineMs' | 'walKb' | 'storedKb', number>;
+type Figures = Costs & Record<'perSecond' | 'cpuMs' | 'p50Ms', number>;
+
+async function spentSoFar(name: Name): Promise<Costs> {
+  const { rows } = await server.query<Omit<Costs, 'machineMs'>>(
+    `SELECT (pg_current_wal_lsn() - '0/0')::float8 / 1000 AS "walKb", pg_database_size($1)::float8 / 1000 AS "storedKb"`,
+    [databaseOf(name)],
+  );
+  return { ...rows[0]!, machineMs: cpus().reduce((sum, { times }) => sum + times.user + times.sys + times.irq, 0) };
+}
+
 let roundsRun = 0;
-async function run(
-  child: ChildProcess,
-  size: Omit<Round, 'prefix'>,
-): Promise<{ perSecond: number; cpuMs: number; p50Ms: number }> {
+async function run(name: Name, child: ChildProcess, size: Omit<Round, 'prefix'>): Promise<Figures> {
+  const before = await spentSoFar(name);
   child.send({ ...size, prefix: `r${roundsRun++}` });
   const [{ seconds, cpuMs, approvedAt }] = (await once(child, 'message')) as [RoundResult];
-  const delays = Object.entries(approvedAt).map(([name, at]) => {
-    if (arrivals.get(name)?.length !== 1) throw new Error(`${name} did not reach the counter exactly once`);
-    return arrivals.get(name)![0]! - at;
+  const after = await spentSoFar(name);
+  const each = (cost: keyof Costs): number => (after[cost] - before[cost]) / size.actions;
+  const delays = Object.entries(approvedAt).map(([action, at]) => {
+    if (arrivals.get(action)?.length !== 1) throw new Error(`${action} did not reach the counter exactly once`);
+    return arrivals.get(action)![0]! - at;
   });
-  return { perSecond: size.actions / seconds, cpuMs: cpuMs / size.actions, p50Ms: median(delays) };
+  const costs = { machineMs: each('machineMs'), walKb: each('walKb'), storedKb: each('storedKb') };
+  return { ...costs, perSecond: size.actions / seconds, cpuMs: cpuMs / size.actions, p50Ms: median(delays) };
 }
 
 console.log(`PostgreSQL ${version}, fsync ${fsync}; ${rounds} interleaved rounds`);
-const contenders: ({ name: Name; child: ChildProcess } & Record<'perSecond' | 'cpuMs' | 'p50Ms', number[]>)[] = [];
+const contenders: { name: Name; child: ChildProcess; results: Figures[] }[] = [];
 for (const name of names) {
   const child = await start(name);
-  await run(child, WARM_UP);
-  contenders.push({ name, child, perSecond: [], cpuMs: [], p50Ms: [] });
+  await run(name, child, WARM_UP);
+  contenders.push({ name, child, results: [] });
 }
 for (let round = 1; round <= rounds; round++) {
-  for (const contender of contenders) {
-    const { perSecond, cpuMs } = await run(contender.child, THROUGHPUT);
-    contender.perSecond.push(perSecond);
-    contender.cpuMs.push(cpuMs);
-    contender.p50Ms.push((await run(contender.child, LATENCY)).p50Ms);
+  for (const { name, child, results } of contenders) {
+    results.push({ ...(await run(name, child, THROUGHPUT)), p50Ms: (await run(name, child, LATENCY)).p50Ms });
   }
-  console.log(
-    `Round ${round}: ${contenders.map(({ name, perSecond }) => `${name} ${Math.round(perSecond.at(-1)!)}/s`).join(', ')}`,
-  );
+  const rates = contenders.map(({ name, results }) => `${name} ${Math.round(results.at(-1)!.perSecond)}/s`);
+  console.log(`Round ${round}: ${rates.join(', ')}`);
 }
 for (const { name, child } of contenders) {
   child.disconnect();
@@ -107,13 +116,16 @@ for (const { name, child } of contenders) {
   await server.query(`DROP DATABASE ${databaseOf(name)} WITH (FORCE)`);
 }
 
-const medians = (figure: 'perSecond' | 'cpuMs' | 'p50Ms'): Record<string, number> =>
-  Object.fromEntries(contenders.map((contender) => [contender.name, tenths(median(contender[figure]))]));
-const [actionsPerSec, cpuMs, approveToEffectP50Ms] = [medians('perSecond'), medians('cpuMs'), medians('p50Ms')];
+const medians = (figure: keyof Figures): Record<string, number> =>
+  Object.fromEntries(contenders.map(({ name, results }) => [name, tenths(median(results.map((one) => one[figure])))]));
+const [actionsPerSec, approveToEffectP50Ms] = [medians('perSecond'), medians('p50Ms')];
 console.table({
   'actions/s': actionsPerSec,
   'approve to effect, p50 ms': approveToEffectP50Ms,
-  'Node CPU ms/action': cpuMs,
+  'Node CPU ms/action': medians('cpuMs'),
+  'machine CPU ms/action': medians('machineMs'),
+  'WAL KB/action': medians('walKb'),
+  'stored KB/action': medians('storedKb'),
 });
 if (!options.only) {
   const throughput = actionsPerSec.countersign! / Math.max(actionsPerSec.dbos!, actionsPerSec.langgraph!);
