@@ -1,7 +1,7 @@
 'use client';
 
 import { Check } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useMemo } from 'react';
 import { Badge } from '@/components/ui/badge';
 import { Section } from '@/components/ui/card';
 import { CodeBlock } from '@/components/ui/code-block';
@@ -63,6 +63,12 @@ export function ActionView({ action, summaryParts, decision, actionHash, heading
       </Section>
     </div>
   );
+}
+
+/** For a server page. One string reaches the browser far sooner than 20,000 objects, which React encodes one by one. */
+export function ActionFromJson({ json, ...props }: Omit<Props, 'action'> & { json: string }): ReactNode {
+  const action = useMemo(() => JSON.parse(json) as Action, [json]);
+  return <ActionView action={action} {...props} />;
 }
 
 function Target({ action, wholeSentence }: { action: Action; wholeSentence: boolean }): ReactNode {

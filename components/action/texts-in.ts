@@ -1,13 +1,11 @@
-/** Every key and every scalar in a value, as text. */
-export function* textsIn(value: unknown): Generator<string> {
+/** Every distinct key and scalar in a value, as text. A large action repeats most of its own. */
+export function textsIn(value: unknown, found = new Set<string>()): Set<string> {
   if (Array.isArray(value)) {
-    for (const item of value) yield* textsIn(item);
+    for (const item of value) textsIn(item, found);
   } else if (typeof value === 'object' && value !== null) {
-    for (const [key, item] of Object.entries(value)) {
-      yield key;
-      yield* textsIn(item);
-    }
+    for (const [key, item] of Object.entries(value)) textsIn(item, found.add(key));
   } else if (value !== null && value !== undefined) {
-    yield String(value);
+    found.add(String(value));
   }
+  return found;
 }

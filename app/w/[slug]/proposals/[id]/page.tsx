@@ -4,7 +4,7 @@ import { z } from 'zod';
 import type { SearchParams } from '@/app/_server/address';
 import { currentMember, orNotFound } from '@/app/_server/viewer';
 import { requestChallengeAction } from '@/app/account/challenge-action';
-import { ActionView } from '@/components/action/action-view';
+import { ActionFromJson } from '@/components/action/action-view';
 import { Sentence } from '@/components/action/sentence';
 import { Effects } from '@/components/execution/effects';
 import { ExecutionPanel } from '@/components/execution/execution-panel';
@@ -67,14 +67,14 @@ export default async function ReviewPage({ params, searchParams }: Props): Promi
               </div>
             ) : (
               <>
-                <ActionView
-                  action={body.action}
+                <ActionFromJson
+                  json={JSON.stringify(body.action)}
                   summaryParts={body.summaryParts}
                   decision={standing.decision}
                   actionHash={standing.actionHash}
                 >
                   {news}
-                </ActionView>
+                </ActionFromJson>
                 <AgentAccount slug={slug} review={review} body={body} />
               </>
             )}
