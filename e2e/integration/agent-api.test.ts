@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { createLocalJWKSet, jwtVerify } from 'jose';
 import { describe, expect, it } from 'vitest';
 import { approveTogether } from '@/lib/proposals/review/approve-together';
@@ -148,6 +149,19 @@ describe('waiting', () => {
     expect(proposalSchema.strict().safeParse(body).error).toBeUndefined();
   });
 
+  it('ends though its notice is lost', async () => {
+    const { agent } = await setUp((file) => (file.agents[0].limits = { waits: 1 }));
+    const proposal = await agent.propose('deploy', { service: 'api' });
+    const hold = () => agent.get(proposal, 60).then((reply) => (reply.code === 'rate_limited' ? hold() : reply));
+    const waiting = hold();
+    await expect.poll(async () => (await agent.get(proposal, 0.001)).code).toBe('rate_limited');
+    await sql(`UPDATE proposals SET status = 'rejected', ended_cause = 'rejected', ended_at = now() WHERE id = $1`, [
+      proposal.id,
+    ]);
+    const late = sleep(45_000, { status: 'still waiting' }, { ref: false });
+    expect((await Promise.race([waiting, late])).status).toBe('rejected');
+  });
+
   it('returns the proposal as it is when the time is up', async () => {
     const { agent } = await setUp();
     expect((await agent.get(await agent.propose('refund_order', refund), 0.2)).status).toBe('pending');
@@ -169,6 +183,27 @@ describe("an agent's limits", () => {
       expect((await otherAgent.send('refund_order', refund)).status).toBe(201);
     },
   );
+
+  it('free a place when the agent hangs up, and execute nothing for it', async () => {
+    const { gate, agent, ben } = await limited({ waits: 1 });
+    const proposal = await agent.propose('refund_order', refund);
+    const look = async () => (await agent.get(proposal, 0.001)).code;
+    const leaving = new AbortController();
+    const hold = () =>
+      fetch(`${gate.url}/api/v1/proposals/${proposal.id}/execute?wait=60`, {
+        method: 'POST',
+        headers: { authorization: `Bearer ${agent.key}` },
+        body: JSON.stringify({ actionHash: proposal.actionHash }),
+        signal: leaving.signal,
+      }).then(hold, () => {});
+    const held = hold();
+    await expect.poll(look).toBe('rate_limited');
+    leaving.abort();
+    await held;
+    await expect.poll(look, { timeout: 30_000 }).toBeUndefined();
+    await ben.approve(proposal);
+    expect((await agent.get(proposal)).status).toBe('approved');
+  });
 
   it('refuse one wait too many, and free a place when a wait ends', async () => {
     const { agent, ben } = await limited({ waits: 1 });

@@ -12,7 +12,7 @@ import { evidenceSchema, proposalSchema, shortProposalSchema } from '@/lib/propo
 import { getProposal, listProposals } from '@/lib/proposals/read-proposals';
 import { proposalStatuses } from '@/lib/proposals/status';
 import { withWaiter } from '@/lib/proposals/wait';
-import { agentOnly, agentSecurity, json, jsonBody, newRoutes, problems } from './routes';
+import { agentOnly, agentSecurity, hangUp, json, jsonBody, newRoutes, problems } from './routes';
 import { strictBody } from './strict-body';
 
 const reading = { tags: ['Agents'], security: agentSecurity, middleware: [agentOnly] };
@@ -114,11 +114,11 @@ proposalRoutes.openapi(
       ),
     },
   }),
-  ({ req, var: { agent }, json: reply }) => {
+  ({ req, env, var: { agent }, json: reply }) => {
     const seconds = req.valid('query').wait;
     // The IETF draft quotes the key; most clients do not.
     const key = req.valid('header')['idempotency-key']?.replace(/^"(.+)"$/, '$1') ?? null;
-    return withWaiter(agent, { seconds, signal: seconds > 0 ? req.raw.signal : undefined }, async (wait) => {
+    return withWaiter(agent, { seconds, signal: seconds > 0 ? hangUp({ env, req }) : undefined }, async (wait) => {
       const { proposal, repeat } = await propose(agent, req.valid('json'), key);
       const latest = seconds > 0 ? ((await wait(proposal.id)) ?? (await getProposal(agent, proposal.id))) : proposal;
       return repeat ? reply(latest, 200) : reply(latest, 201);
@@ -165,10 +165,10 @@ proposalRoutes.openapi(
       ...problems('invalid_request', 'unauthenticated', 'not_found', 'rate_limited'),
     },
   }),
-  async ({ req, var: { agent }, json: reply }) => {
+  async ({ req, env, var: { agent }, json: reply }) => {
     const { id } = req.valid('param');
     const seconds = req.valid('query').wait;
-    const waited = await withWaiter(agent, { seconds, signal: req.raw.signal }, (wait) => wait(id));
+    const waited = await withWaiter(agent, { seconds, signal: hangUp({ env, req }) }, (wait) => wait(id));
     return reply(waited ?? (await getProposal(agent, id)), 200);
   },
 );
@@ -211,12 +211,13 @@ proposalRoutes.openapi(
       ),
     },
   }),
-  ({ req, var: { agent }, json: reply }) => {
+  ({ req, env, var: { agent }, json: reply }) => {
     const { id } = req.valid('param');
-    return withWaiter(agent, { seconds: req.valid('query').wait, signal: req.raw.signal }, async (wait) => {
+    const signal = hangUp({ env, req });
+    return withWaiter(agent, { seconds: req.valid('query').wait, signal }, async (wait) => {
       await wait(id);
       // An agent that has hung up would never see its permit, or learn that the approval was used.
-      if (req.raw.signal.aborted) return reply(await getProposal(agent, id), 202);
+      if (signal.aborted) return reply(await getProposal(agent, id), 202);
       const permit = await execute(agent, id, req.valid('json'));
       return reply({ ...((await wait(id)) ?? (await getProposal(agent, id))), ...permit }, 202);
     });

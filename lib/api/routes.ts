@@ -1,5 +1,6 @@
+import type { HttpBindings } from '@hono/node-server';
 import { OpenAPIHono, type RouteConfig } from '@hono/zod-openapi';
-import type { MiddlewareHandler } from 'hono';
+import type { Context, MiddlewareHandler } from 'hono';
 import type { z } from 'zod';
 import { type AuthenticatedAgent, authenticateAgent } from '@/lib/access/authenticate-agent';
 import { type ErrorCode, GateError, errorStatuses, fieldsError } from '@/lib/base/errors';
@@ -39,6 +40,16 @@ export const operatorOnly: MiddlewareHandler<ApiEnv> = async (context, next) => 
   }
   await next();
 };
+
+/** Aborts when the caller hangs up. The request's own signal would build a whole Request for each of thousands of waits. */
+export function hangUp({ env, req }: Pick<Context, 'env' | 'req'>): AbortSignal {
+  const outgoing = (env as HttpBindings | undefined)?.outgoing;
+  if (!outgoing) return req.raw.signal;
+  if (outgoing.destroyed) return AbortSignal.abort();
+  const controller = new AbortController();
+  outgoing.once('close', () => outgoing.writableFinished || controller.abort());
+  return controller.signal;
+}
 
 export const agentSecurity = [{ agentKey: [] }];
 export const operatorSecurity = [{ operatorToken: [] }];

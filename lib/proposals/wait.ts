@@ -4,17 +4,13 @@ import { onDrain, phase } from '@/lib/base/drain';
 import { GateError } from '@/lib/base/errors';
 import type { AgentLimits } from '@/lib/base/limits';
 import { singleton } from '@/lib/base/singleton';
-import type { Proposal } from '@/lib/db/generated/client';
 import { subscribe } from '@/lib/db/notices';
-import { select } from '@/lib/db/rows';
-import { type Tx, inWorkspaceEagerly } from '@/lib/db/transaction';
+import { inWorkspaceEagerly } from '@/lib/db/transaction';
 import { noSuchProposal } from './load-proposal';
 import type { FullProposal } from './public-form';
 import { readFull } from './read-proposals';
 import { statusAt } from './status';
-
-/** Only a lost notice waits this long. */
-const POLL_MS = 15_000;
+import { type WaitState, pollForChange, readWaitStates } from './wait-state';
 
 const waitsByAgent = singleton('waits', () => new Map<string, number>());
 
@@ -65,15 +61,18 @@ async function waitFor(
     while (!signal?.aborted && phase() !== 'draining' && performance.now() < until) {
       // Armed before the look, so that a change committed during it is not missed.
       const woken = new Promise<void>((resolve) => (wake = resolve));
-      const look = await inWorkspaceEagerly(
-        agent.workspaceId,
-        'none',
-        async (tx) => (await timeToWait(tx, id, agent.agentId)) ?? readFull(tx, id),
-      );
-      if (typeof look !== 'number') return look;
-      const timer = setTimeout(wake, Math.min(look + 1, POLL_MS, until - performance.now()));
+      const look = await inWorkspaceEagerly(agent.workspaceId, 'none', async (tx) => {
+        const [seen] = await readWaitStates(tx, [id]);
+        if (seen?.agentId !== agent.agentId) throw noSuchProposal();
+        const ms = timeToWait(seen, tx.now);
+        return ms === null ? readFull(tx, id) : { seen, ms };
+      });
+      if (!('seen' in look)) return look;
+      const timer = setTimeout(wake, Math.min(look.ms + 1, until - performance.now()));
+      const stopPolling = pollForChange({ workspaceId: agent.workspaceId, seen: look.seen, onChange: wake });
       await woken;
       clearTimeout(timer);
+      stopPolling();
     }
     return null;
   } finally {
@@ -84,18 +83,11 @@ async function waitFor(
 }
 
 /** How long until the clock alone changes anything; null if the next step is the agent's, or there is none. */
-async function timeToWait(tx: Tx, id: string, agentId: string): Promise<number | null> {
-  type Waiting = Pick<Proposal, 'status' | 'notBefore' | 'expiresAt' | 'executeOnApproval'> & { gateIsAtWork: boolean };
-  const [proposal] = await select<Waiting>(tx)`
-    SELECT status, not_before AS "notBefore", expires_at AS "expiresAt", execute_on_approval AS "executeOnApproval",
-      successor_due OR NOT run_by_agent AND (SELECT status FROM executions WHERE proposal_id = p.id) IN ('queued', 'running')
-        AS "gateIsAtWork"
-    FROM proposals p WHERE id = ${id} AND agent_id = ${agentId}`;
-  if (!proposal) throw noSuchProposal();
-  const status = statusAt(proposal, tx.now);
-  const msUntil = (time: Date): number => time.getTime() - tx.now.getTime();
+function timeToWait(proposal: WaitState, now: Date): number | null {
+  const status = statusAt(proposal, now);
+  const msUntil = (time: Date): number => time.getTime() - now.getTime();
 
-  if (status === 'approved' && proposal.notBefore! > tx.now) return msUntil(proposal.notBefore!);
+  if (status === 'approved' && proposal.notBefore! > now) return msUntil(proposal.notBefore!);
   if (status === 'pending' || (status === 'approved' && proposal.executeOnApproval)) return msUntil(proposal.expiresAt);
   return proposal.gateIsAtWork ? Infinity : null;
 }
