@@ -42,17 +42,23 @@ await main(async () => {
     checks = checks.filter(({ name }) => name !== 'postgres');
   }
 
+  /** @type {string[]} */
+  const failures = [];
   const jobs = checks.map(({ name, title, command, after }) => ({
     name,
     after,
-    work: () => showing(step(title, () => run(command, { env }))),
+    work: () =>
+      showing(
+        step(title, () => run(command, { env })),
+        failures,
+      ),
   }));
-  if (jobs.some(({ after }) => after)) jobs.unshift({ name: 'build', work: () => showing(build()) });
+  if (jobs.some(({ after }) => after)) jobs.unshift({ name: 'build', work: () => showing(build(), failures) });
   // Each suite starts workers of its own where there are cores for them.
   const failed = await schedule(jobs, Math.min(2, availableParallelism()));
 
   if (lacksPostgres) say(NO_POSTGRES);
-  if (failed.length > 0) throw new Error(`Did not pass: ${failed.join(', ')}`);
+  if (failed.length > 0) throw new Error([...failures, `Did not pass: ${failed.join(', ')}`].join('\n\n'));
   console.log(`Passed: ${checks.map(({ name }) => name).join(', ')}`);
 });
 
@@ -75,15 +81,16 @@ async function provide() {
 }
 
 /**
- * Prints a check's output in one piece once it ends, so that two at a time stay readable.
- * @type {(work: Promise<string | void>) => Promise<void>}
+ * Prints a check's output in one piece once it ends, so that two at a time stay readable. A failure's is kept for the
+ * very end, because a CI service may show only the end of a log.
+ * @type {(work: Promise<string | void>, failures: string[]) => Promise<void>}
  */
-async function showing(work) {
+async function showing(work, failures) {
   try {
     const output = await work;
     if (output?.trim()) console.log(output.trimEnd());
   } catch (error) {
-    console.log(error.message);
+    failures.push(error.message);
     throw error;
   }
 }
