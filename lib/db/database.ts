@@ -24,3 +24,6 @@ export function isDatabaseOpen(): boolean {
 export function setDatabase(current: Database | undefined): void {
   holder.current = current;
 }
+
+/** SQL that makes instances change the schema one at a time. It is held until the transaction ends. */
+export const MIGRATION_LOCK = `pg_advisory_xact_lock(hashtextextended('countersign migrations', 0))`;

@@ -2,6 +2,7 @@ import path from 'node:path';
 import type pg from 'pg';
 import Postgrator from 'postgrator';
 import { packageRoot } from '@/lib/base/package-root';
+import { MIGRATION_LOCK } from './database';
 
 /** PostgreSQL's codes for a missing privilege and for a table that exists already. */
 const NOT_OURS = ['42501', '42P07'];
@@ -11,7 +12,7 @@ const OWN_IT = 'The gate must own its database and every table in it: see "Roles
 export async function migrate(pool: pg.Pool): Promise<string[]> {
   const client = await pool.connect();
   try {
-    await client.query(`BEGIN; SELECT pg_advisory_xact_lock(hashtextextended('countersign migrations', 0))`);
+    await client.query(`BEGIN; SELECT ${MIGRATION_LOCK}`);
     const postgrator = new Postgrator({
       driver: 'pg',
       migrationPattern: path.join(packageRoot(), 'prisma', 'migrations', '*.sql').replaceAll(path.sep, '/'),

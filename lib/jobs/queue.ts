@@ -1,12 +1,14 @@
 import PgBoss from 'pg-boss';
 import { log } from '@/lib/base/log';
 import { singleton } from '@/lib/base/singleton';
-import { database } from '@/lib/db/database';
+import { MIGRATION_LOCK, database } from '@/lib/db/database';
 import type { Tx } from '@/lib/db/transaction';
 
 /** One queue for every kind of job, so that an idle worker polls once. */
 export const QUEUE = 'countersign';
 export const JOBS_TOPIC = 'jobs';
+
+const QUEUE_OPTIONS = { policy: 'standard', retryLimit: 12, retryDelay: 1, retryBackoff: true, expireInSeconds: 120 };
 
 /** A job carries ids only: the queue lies outside row security. */
 export type JobIds = Record<string, string>;
@@ -34,13 +36,8 @@ export async function openQueue(): Promise<() => Promise<void>> {
   });
   boss.on('error', (error) => log.error({ err: error }, 'The queue failed'));
   await boss.start();
-  await boss.createQueue(QUEUE, {
-    name: QUEUE,
-    retryLimit: 12,
-    retryDelay: 1,
-    retryBackoff: true,
-    expireInSeconds: 120,
-  });
+  // pg-boss's SQL function in place of `createQueue`, which takes no lock: two instances inside it at once deadlock.
+  await pool.query(`SELECT pgboss.create_queue($1, $2) FROM ${MIGRATION_LOCK}`, [QUEUE, QUEUE_OPTIONS]);
   await pool.query('SELECT grant_queue_access()');
   holder.boss = boss;
   return () => boss.stop({ graceful: false, close: false });
