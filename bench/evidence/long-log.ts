@@ -4,10 +4,10 @@ import { mkdtemp, rm, stat } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { promisify } from 'node:util';
-import { freePort } from '@/e2e/support/ports';
 import { sealUpToNow } from '@/lib/audit/seal';
 import { type LogFilters, searchLog } from '@/lib/audit/search-log';
 import { inWorkspace } from '@/lib/db/transaction';
+import { freePort } from '@/scripts/commands/free-port.js';
 import type { Measured } from './measured';
 import { newWorkspace, sql, timed, withScratchGate } from './scratch-gate';
 

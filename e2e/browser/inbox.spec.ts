@@ -1,5 +1,5 @@
+import { freePort } from '@/scripts/commands/free-port.js';
 import { startGateProcess } from '../support/gate-process';
-import { freePort } from '../support/ports';
 import { agentClient, named } from '../support/workspace';
 import { checkPage, expect, open, test } from './fixtures';
 

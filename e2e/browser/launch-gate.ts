@@ -2,8 +2,8 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
+import { freePort } from '@/scripts/commands/free-port.js';
 import { gateSettings } from '../support/database';
-import { freePort } from '../support/ports';
 
 const root = path.resolve(import.meta.dirname, '../..');
 

@@ -1,5 +1,5 @@
+import { freePort } from '@/scripts/commands/free-port.js';
 import { startIdentityProvider } from '../support/identity-provider';
-import { freePort } from '../support/ports';
 import { PASSWORD, createWorkspace, people } from '../support/workspace';
 import { checkPage, expect, test } from './fixtures';
 import { launchGate } from './launch-gate';

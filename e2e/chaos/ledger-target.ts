@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { freePort } from '../support/ports';
+import { freePort } from '@/scripts/commands/free-port.js';
 import type { PlannedAction } from './schedule';
 
 const OUTAGE_MS = 150;

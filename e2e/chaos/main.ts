@@ -1,9 +1,9 @@
 // npm run chaos -- [--seed N] [--full]: real gate processes, real PostgreSQL and a seeded schedule of faults, all on loopback.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
+import { freePort } from '@/scripts/commands/free-port.js';
 import { startThrowAwayCluster } from '@/scripts/commands/postgres.js';
 import { gateSettings, runSql } from '../support/database';
-import { freePort } from '../support/ports';
 import { createWorkspace } from '../support/workspace';
 import { startLedgerTarget } from './ledger-target';
 import { type PlannedAction, makeSchedule, timings } from './schedule';

@@ -3,8 +3,8 @@ import { mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'n
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { freePort } from '@/scripts/commands/free-port.js';
 import { sharedGate } from '../support/gate';
-import { freePort } from '../support/ports';
 import { PASSWORD } from '../support/workspace';
 
 const example = /```yaml\n([^]*?)```/.exec(readFileSync('docs/workspace-file.md', 'utf8'))![1];

@@ -2,11 +2,11 @@ import { once } from 'node:events';
 import https from 'node:https';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { freePort } from '@/scripts/commands/free-port.js';
 import { fromTheManual, openLiveUpdates, signIn, startCommand, startNginx, startOwnPostgres } from '../support/cluster';
 import { commandPath, runProgram } from '../support/command';
 import { gateSettings, runSql } from '../support/database';
 import { startGateProcess } from '../support/gate-process';
-import { freePort } from '../support/ports';
 import { startTarget } from '../support/target';
 import { agentClient, createWorkspace, named, people } from '../support/workspace';
 

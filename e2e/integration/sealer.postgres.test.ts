@@ -1,9 +1,9 @@
 import pg from 'pg';
 import { expect, it, onTestFinished } from 'vitest';
+import { freePort } from '@/scripts/commands/free-port.js';
 import { gateSettings, runSql } from '../support/database';
 import { fetchExport, fetchKeys, linesOf, verifySaved } from '../support/evidence';
 import { startGateProcess } from '../support/gate-process';
-import { freePort } from '../support/ports';
 import { client } from '../support/workspace';
 
 const WRITERS = 16;

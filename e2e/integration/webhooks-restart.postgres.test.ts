@@ -1,7 +1,7 @@
 import { expect, it, onTestFinished } from 'vitest';
+import { freePort } from '@/scripts/commands/free-port.js';
 import { gateSettings } from '../support/database';
 import { startGateProcess } from '../support/gate-process';
-import { freePort } from '../support/ports';
 import { startReceiver } from '../support/receiver';
 import { createWorkspace } from '../support/workspace';
 

@@ -5,10 +5,10 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
 import { findProgram } from '@/scripts/commands/find-program.js';
+import { freePort } from '@/scripts/commands/free-port.js';
 import { startThrowAwayCluster } from '@/scripts/commands/postgres.js';
 import { commandPath, runProgram } from './command';
 import { runSql } from './database';
-import { freePort } from './ports';
 import { PASSWORD } from './workspace';
 
 /** The deployment page's first block in this language, so that what it shows is what is tested. */

@@ -1,7 +1,7 @@
 import { startGate } from '@/cli/start';
 import { database } from '@/lib/db/database';
+import { freePort } from '@/scripts/commands/free-port.js';
 import { gateSettings } from './database';
-import { freePort } from './ports';
 
 async function start() {
   const { env } = await gateSettings();

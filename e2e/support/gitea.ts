@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import { vi } from 'vitest';
-import { freePort } from './ports';
+import { freePort } from '@/scripts/commands/free-port.js';
 
 const NOBODY = 65_534;
 

@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { exportJWK, generateKeyPair } from 'jose';
 import Provider from 'oidc-provider';
-import { freePort } from './ports';
+import { freePort } from '@/scripts/commands/free-port.js';
 
 const FORM = `<!doctype html><title>Example ID</title>
   <form method="post"><label>Account <input name="account"></label><button>Continue</button></form>`;

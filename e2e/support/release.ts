@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync, readdirSync } from 'node:fs';
 import path from 'node:path';
+import { freePort } from '@/scripts/commands/free-port.js';
 import { gateSettings, runSql } from './database';
-import { freePort } from './ports';
 
 const fixtures = path.resolve(import.meta.dirname, '../fixtures');
 

@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { editProposal } from '@/lib/proposals/intake/edit';
 import { Countersign } from '@/sdk/src';
+import { freePort } from '@/scripts/commands/free-port.js';
 import { frameworks } from '../../support/frameworks';
-import { freePort } from '../../support/ports';
 import { setUp } from '../../support/scene';
 import { named } from '../../support/workspace';
 

@@ -2,8 +2,8 @@ import { describe, expect, it } from 'vitest';
 import { editProposal } from '@/lib/proposals/intake/edit';
 import { Countersign } from '@/sdk/src';
 import { gateHook } from '@/sdk/src/claude';
+import { freePort } from '@/scripts/commands/free-port.js';
 import { commandPath, runProgram } from '../../support/command';
-import { freePort } from '../../support/ports';
 import { setUp } from '../../support/scene';
 
 const event = (more = {}) => ({

@@ -10,9 +10,9 @@ import { Client as OlderClient } from '@modelcontextprotocol/sdk/client/index.js
 import { StreamableHTTPClientTransport as OlderTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { editProposal } from '@/lib/proposals/intake/edit';
+import { freePort } from '@/scripts/commands/free-port.js';
 import { commandPath, runProgram } from '../../support/command';
 import { adding, example } from '../../support/manual';
-import { freePort } from '../../support/ports';
 import { setUp } from '../../support/scene';
 import { named } from '../../support/workspace';
 

@@ -1,8 +1,8 @@
 import { expect, onTestFinished, test } from 'vitest';
+import { freePort } from '@/scripts/commands/free-port.js';
 import { gateSettings, runSql } from '../../support/database';
 import { SECRET_ARGUMENT, addSetPassword, echoSecrets, secretForms } from '../../support/echoes';
 import { startGateProcess } from '../../support/gate-process';
-import { freePort } from '../../support/ports';
 import { startTarget } from '../../support/target';
 import { createWorkspace } from '../../support/workspace';
 
