@@ -38,8 +38,9 @@ it("refuses a transaction's client once the transaction has ended, used or not",
 
 it('analyses a table that has outgrown its statistics', async () => {
   await setUp();
-  await sql('ALTER TABLE throttles SET (autovacuum_enabled = false)');
-  await sql(`INSERT INTO throttles SELECT 'grown ' || n, 1, 0 FROM generate_series(1, 20000) AS n`);
+  // One transaction, whose lock keeps the worker from analysing the table before these rows can be counted.
+  await sql(`ALTER TABLE throttles SET (autovacuum_enabled = false);
+    INSERT INTO throttles SELECT 'grown ' || n, 1, 0 FROM generate_series(1, 20000) AS n`);
   const known = async () => (await sql(`SELECT reltuples FROM pg_class WHERE relname = 'throttles'`))[0].reltuples;
   await expect.poll(known).toBeGreaterThanOrEqual(20_000);
   await sql(`DELETE FROM throttles WHERE key LIKE 'grown %'`);
