@@ -11,6 +11,7 @@ import { toText } from './values';
 export type Piece = { text: string; isExpression: boolean; position: number };
 
 const templates = new LRUCache<string, Piece[]>({ max: 5000, memoMethod: split });
+const constants = new WeakMap<object, boolean>();
 const NEVER_CLOSED = 'This {{ is never closed';
 const celToken = /"""[^]*?"""|'''[^]*?'''|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[{}]/g;
 
@@ -59,8 +60,19 @@ export function soleExpression(template: string): string | null {
   return first?.isExpression && rest.length === 0 ? first.text : null;
 }
 
-/** Fills in every string of a JSON template. Undefined means that the whole field is to be left out. */
+/** A pack's tables are large and hold no expression, and each is searched only once. */
+function isConstant(template: Json): boolean {
+  if (typeof template !== 'object' || template === null) return !String(template).includes('{{');
+  if (!constants.has(template)) constants.set(template, Object.values(template).every(isConstant));
+  return constants.get(template)!;
+}
+
+/**
+ * Fills in every string of a JSON template. Undefined means that the whole field is to be left out. A part with
+ * nothing to fill in is the template's own, and must not be changed.
+ */
 export function render(template: Json | undefined, scope: Scope): Json | undefined {
+  if (typeof template === 'object' && template !== null && isConstant(template)) return template;
   if (Array.isArray(template)) {
     return template.map((element) => render(element, scope)).filter((element) => element !== undefined);
   }
