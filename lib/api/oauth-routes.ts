@@ -47,8 +47,8 @@ oauthRoutes.onError((error) => {
   return refuse(retryAfterSeconds ? 'temporarily_unavailable' : 'invalid_request', errorStatuses[error.code]);
 });
 
-async function readForm({ req }: Context): Promise<URLSearchParams> {
-  return new URLSearchParams(new TextDecoder().decode(await readWithinLimit(req)));
+async function readForm(context: Context): Promise<URLSearchParams> {
+  return new URLSearchParams(new TextDecoder().decode(await readWithinLimit(context)));
 }
 
 function callerAddress({ env, req }: Context): string {

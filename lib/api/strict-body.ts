@@ -1,5 +1,6 @@
 import { setImmediate as yieldTurn } from 'node:timers/promises';
-import type { HonoRequest, MiddlewareHandler } from 'hono';
+import type { HttpBindings } from '@hono/node-server';
+import type { Context, MiddlewareHandler } from 'hono';
 import { GateError } from '@/lib/base/errors';
 import { SMALL_BYTES } from '@/lib/base/json-size';
 import { limits } from '@/lib/base/limits';
@@ -11,8 +12,8 @@ const DISCARD_BYTES = 32 * limits.requestBytes;
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
 /** Reads a body as strict JSON within the limits, so that `req.json()` gives it. Put it after authentication. */
-export const strictBody: MiddlewareHandler = async ({ req }, next) => {
-  const bytes = await readWithinLimit(req);
+export const strictBody: MiddlewareHandler = async ({ env, req }, next) => {
+  const bytes = await readWithinLimit({ env, req });
   let text: string;
   try {
     text = utf8.decode(bytes);
@@ -27,11 +28,12 @@ export const strictBody: MiddlewareHandler = async ({ req }, next) => {
   await next();
 };
 
-export async function readWithinLimit(request: HonoRequest): Promise<ArrayBuffer | Uint8Array> {
-  if (Number(request.header('content-length')) <= limits.requestBytes) return request.arrayBuffer();
+export async function readWithinLimit({ env, req }: Pick<Context, 'env' | 'req'>): Promise<Uint8Array> {
+  // The request's own body would first build a whole Request.
+  const body = (env as HttpBindings | undefined)?.incoming ?? req.raw.body ?? [];
   const chunks: Uint8Array[] = [];
   let size = 0;
-  for await (const chunk of (request.raw.body ?? []) as AsyncIterable<Uint8Array>) {
+  for await (const chunk of body as AsyncIterable<Uint8Array>) {
     size += chunk.length;
     if (size <= limits.requestBytes) chunks.push(chunk);
     else if (size > DISCARD_BYTES) break;
