@@ -32,6 +32,9 @@ export type SqlTx = {
   flush: () => Promise<unknown>;
 };
 
+/** As much of a transaction as there is before the workspace has been read. */
+export type Reader = { sql: Sql; workspace: { id: string } };
+
 /** It must issue its statements before it first waits, since the commit may follow right behind them. */
 export type BatchWriter<Item> = (tx: SqlTx, items: Item[]) => Promise<unknown>;
 

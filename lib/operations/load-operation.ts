@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { durationMs } from '@/lib/base/duration';
-import type { SqlTx } from '@/lib/db/sql-tx';
+import type { Reader, SqlTx } from '@/lib/db/sql-tx';
 import type { Tx } from '@/lib/db/transaction';
 import type { StoredConnection } from './connections/connection';
 import type { OperationDefinition } from './definition/definition';
@@ -44,7 +44,7 @@ type StampedRow = Omit<OperationRow, 'definition'> & { stamp: string; text: stri
 const known = new LRUCache<string, Known>({ max: 2000, maxSize: CACHED_CHARACTERS });
 
 /** Its definition is shared between callers, who must not change it. */
-export async function loadOperation(tx: SqlTx, key: OperationKey): Promise<LoadedOperation | null> {
+export async function loadOperation(tx: Reader, key: OperationKey): Promise<LoadedOperation | null> {
   const [column, value, version = null] = 'id' in key ? ['id', key.id, key.version] : ['name', key.name];
   const cacheKey = JSON.stringify([tx.workspace.id, column, value, version]);
   const last = known.get(cacheKey);

@@ -115,7 +115,12 @@ describe('a batch', () => {
         return { kind: wish.kind, proposalId, actionHash, agentId, memberId: [ada, ben, cy][wish.member].memberId };
       if (!effectId) return { kind: 'takeUp', proposalId, hasSlot: true };
       const sent = { outcome: wish.outcome, detail: 'So it went.', reply: null, result: null, receipt: null };
-      return { kind: 'recordSend', proposalId, sent, call: { effect: { id: effectId, attempts: [{}] } } };
+      return {
+        kind: 'recordSend',
+        proposalId,
+        sent,
+        call: { operation: { id: 'none', version: 1 }, effect: { id: effectId, attempts: [{}] } },
+      };
     }
 
     const play = (batches, now: Date, singly: boolean) =>

@@ -9,8 +9,7 @@ import type { StoredConnection } from '@/lib/operations/connections/connection';
 import { type Command, type CommandOf, type Kind, type ReplyTo, applyCommand } from '../transitions/commands';
 import type { Next } from '../transitions/next';
 import { commit } from './commit';
-import { loadState } from './load';
-import { lockProposals } from './lock-proposals';
+import { loadNamed, loadState } from './load';
 import { candidateOf, proposerOf, wantedBy } from './wanted';
 
 const MOST_COMMANDS = 64;
@@ -52,7 +51,7 @@ export async function submitIn<K extends Kind>(tx: SqlTx, commands: CommandOf<K>
   for (const rest = [...commands] as unknown as Command[]; rest.length > 0;) {
     const batch = rest.splice(0, sizeOf(rest));
     const wanted = wantedBy(batch);
-    const state = await loadState(tx, wanted, await lockProposals(tx.sql, tx.workspace.id, wanted));
+    const state = await loadState(tx, wanted, await loadNamed(tx, wanted));
     replies.push(...batch.map((command) => applyCommand(state, command)));
     await commit(tx, state);
     await tx.flush();
@@ -103,9 +102,9 @@ async function transact(workspaceId: string, commands: Command[], progress: { is
     const replies = await inPipeline(
       workspaceId,
       'shared',
-      (sql) => ((begunAt = performance.now()), lockProposals(sql, workspaceId, wanted)),
-      async (tx, locked) => {
-        const state = await loadState(tx, wanted, locked);
+      (sql) => ((begunAt = performance.now()), loadNamed({ sql, workspace: { id: workspaceId } }, wanted)),
+      async (tx, named) => {
+        const state = await loadState(tx, wanted, named);
         const { runner } = attached;
         state.freeSlots = runner?.freeSlots ?? null;
         const replies = commands.map((command) => applyCommand(state, command));

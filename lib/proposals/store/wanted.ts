@@ -29,7 +29,11 @@ export type Wanted = {
   needsBodies: boolean;
   partialIds: string[];
   effectIds: string[];
+  /** The operations that calls were made with. */
+  calledVersions: Version[];
 };
+
+export type Version = { operationId: string; operationVersion: number };
 
 export type Twin = { agentId: string; argumentsHash: string; mayRepeat: boolean };
 
@@ -93,5 +97,8 @@ export function wantedBy(commands: Command[]): Wanted {
     needsBodies: commands.some(({ kind }) => kind !== 'revoke'),
     partialIds: [...knownBodies.keys()].filter((id) => !needWhole.has(id)),
     effectIds: distinct(commands.map((command) => 'call' in command && command.call.effect.id)),
+    calledVersions: commands
+      .flatMap((command) => ('call' in command ? command.call.operation : []))
+      .map(({ id, version }) => ({ operationId: id, operationVersion: version })),
   };
 }
