@@ -7,7 +7,7 @@ import { GateError } from '@/lib/base/errors';
 import { packageRoot } from '@/lib/base/package-root';
 import { parseStrictJson } from '@/lib/base/strict-json';
 import { validate } from '@/lib/base/validate';
-import { gateUrl } from '@/sdk/typescript/src/client';
+import { gateUrl } from '@/sdk/typescript/src/connection';
 
 type Options = { url?: string; user?: boolean };
 

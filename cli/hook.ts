@@ -2,8 +2,8 @@
 import { writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import type { Proposal } from '@/sdk/typescript/src/api';
-import { type HookInput, gateHook } from '@/sdk/typescript/src/claude';
-import { Countersign } from '@/sdk/typescript/src/client';
+import { type HookInput, answerHook } from '@/sdk/typescript/src/claude-hook';
+import { connectWith } from '@/sdk/typescript/src/connection';
 import { agentSettings } from './agent-settings';
 import { lightFetch } from './light-fetch';
 
@@ -33,8 +33,8 @@ export async function run(options: Options): Promise<void> {
     const waitMs = waitMsOf(options);
     setTimeout(() => block(new Error('The gate did not answer in time.')), waitMs + GRACE_MS).unref();
     const event = await readEvent();
-    const gate = new Countersign({ ...agentSettings(options), retries: 4, fetch: lightFetch });
-    const output = await gateHook(gate, { waitMs, onPending: showLink })(event);
+    const connection = connectWith({ ...agentSettings(options), retries: 4, fetch: lightFetch });
+    const output = await answerHook(connection, event, { waitMs, onPending: showLink });
     const verdict = output.hookSpecificOutput;
     if (verdict?.permissionDecision === 'deny') block(new Error(verdict.permissionDecisionReason));
     process.stdout.write(`${JSON.stringify(output)}\n`, () => process.exit(0));

@@ -1,8 +1,8 @@
 import { durationMs } from '@/lib/base/duration';
 import { limits } from '@/lib/base/limits';
 import { parseStrictJson } from '@/lib/base/strict-json';
+import { type GateCall, toGateCall } from '@/lib/proposals/hook/tool-call';
 import { MOST_CALLS, type Rehearsal, type Rehearsed } from '@/lib/workspace/policy/rehearsal';
-import { type GateCall, toGateCall } from '@/sdk/typescript/src/claude-call';
 import { type GateOptions, callGate } from './operator-client';
 import { readTranscripts } from './transcripts';
 
@@ -31,12 +31,12 @@ export async function run(slug: string, files: string[], options: GateOptions & 
     if (batch.length > 0) results.push(...(await rehearse(batch)).results);
     [batch, bytes] = [[], 0];
   };
-  for (const { tool, input, context } of recorded) {
-    const { operation, arguments: args } = toGateCall(tool, input, context, operations);
+  for (const call of recorded) {
+    const { operation, arguments: args } = toGateCall(call, operations);
     const text = JSON.stringify({ calls: [{ operation, arguments: args }] });
     const reason = whyUnsendable(text);
     if (reason || batch.length === MOST_CALLS || bytes + Buffer.byteLength(text) > BATCH_BYTES) await flush();
-    if (reason) results.push({ outcome: 'denied', reason, summary: tool });
+    if (reason) results.push({ outcome: 'denied', reason, summary: call.tool });
     else [batch, bytes] = [[...batch, { operation, arguments: args }], bytes + Buffer.byteLength(text)];
   }
   await flush();

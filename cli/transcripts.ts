@@ -4,11 +4,12 @@ import path from 'node:path';
 import { createInterface } from 'node:readline';
 import { z } from 'zod';
 import { GateError } from '@/lib/base/errors';
-import type { CallContext, ToolInput } from '@/sdk/typescript/src/claude-call';
+import type { Json } from '@/lib/base/json';
+import type { ToolCall } from '@/lib/proposals/hook/tool-call';
 
-export type RecordedCall = { tool: string; input: ToolInput; context: CallContext; atMs: number };
+export type RecordedCall = ToolCall & { atMs: number };
 
-const input = z.record(z.string(), z.unknown());
+const input = z.record(z.string(), z.custom<Json>());
 const anyUseSchema = z.object({ type: z.literal('tool_use') });
 const useSchema = z.object({ type: z.literal('tool_use'), id: z.string().optional(), name: z.string().min(1), input });
 

@@ -5,6 +5,7 @@ import { settings } from '@/lib/base/settings';
 import { version } from '@/lib/base/version';
 import { adapterRoutes } from './adapter-routes';
 import { evidenceRoutes } from './evidence-routes';
+import { hookRoutes } from './hook-routes';
 import { insightsRoutes } from './insights-routes';
 import { type McpHandler, mcpRoutes } from './mcp-routes';
 import { metricsRoutes } from './metrics-routes';
@@ -21,6 +22,7 @@ const routeGroups = [
   proposalRoutes,
   metricsRoutes,
   adapterRoutes,
+  hookRoutes,
   evidenceRoutes,
   insightsRoutes,
   operatorRoutes,

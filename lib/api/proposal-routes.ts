@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { impacts } from '@/lib/action/action';
 import { limits } from '@/lib/base/limits';
 import { execute } from '@/lib/proposals/execution/execute';
-import { reportOutcome } from '@/lib/proposals/execution/report-outcome';
+import { outcomeStatusSchema, reportOutcome } from '@/lib/proposals/execution/report-outcome';
 import { cancel } from '@/lib/proposals/intake/cancel';
 import { propose } from '@/lib/proposals/intake/propose';
 import { argumentsSchema, proposalRequestSchema } from '@/lib/proposals/intake/request';
@@ -50,6 +50,13 @@ const statusCodes = [
   'proposal_revoked',
 ] as const;
 
+export const proposeProblems = problems(
+  ...(['invalid_request', 'unauthenticated', 'forbidden', 'paused', 'unknown_operation', 'not_found'] as const),
+  ...(['too_large', 'resource_changed', 'previously_rejected', 'possible_repeat', 'outcome_unknown'] as const),
+  ...(['rate_limited', 'target_unavailable', 'invalid_arguments', 'condition_failed', 'nothing_to_do'] as const),
+  ...(['cannot_resolve', 'idempotency_key_reused'] as const),
+);
+
 export const proposalRoutes = newRoutes();
 
 proposalRoutes.openapi(
@@ -89,32 +96,7 @@ proposalRoutes.openapi(
     responses: {
       200: json(proposalSchema, 'A repeat: the earlier proposal'),
       201: json(proposalSchema, 'The new proposal, even if it is denied'),
-      ...problems(
-        ...([
-          'invalid_request',
-          'unauthenticated',
-          'forbidden',
-          'paused',
-          'unknown_operation',
-          'not_found',
-          'too_large',
-        ] as const),
-        ...([
-          'resource_changed',
-          'previously_rejected',
-          'possible_repeat',
-          'outcome_unknown',
-          'rate_limited',
-          'target_unavailable',
-        ] as const),
-        ...([
-          'invalid_arguments',
-          'condition_failed',
-          'nothing_to_do',
-          'cannot_resolve',
-          'idempotency_key_reused',
-        ] as const),
-      ),
+      ...proposeProblems,
     },
   }),
   (context) => {
@@ -264,11 +246,7 @@ proposalRoutes.openapi(
       params,
       body: jsonBody(
         z.strictObject({
-          status: z
-            .enum(['succeeded', 'failed', 'errored', 'started', 'unknown'])
-            .describe(
-              '`failed`: it certainly had no effect. `errored`: it ran and ended in an error. `started`: it goes on in the background.',
-            ),
+          status: outcomeStatusSchema,
           result: z.unknown().optional(),
           evidence: evidenceSchema.nullish(),
         }),

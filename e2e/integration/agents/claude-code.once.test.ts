@@ -108,6 +108,13 @@ test('an admin’s own Bash that takes only the tool’s input still gets just t
   expect((await call('Bash', given)).action.arguments).toEqual(given);
 });
 
+test('a tool whose own operation the agent is not granted goes to a person', async () => {
+  const { call } = await inProject((file) =>
+    file.operations.push({ name: 'Ship', scope: 'shipping', impact: 'read', input: { type: 'object' } }),
+  );
+  expect(await call('Ship', { to: 'all' })).toMatchObject({ waited: true, operation: 'OtherTool' });
+});
+
 test('rehearse counts what would pass, wait and be denied, spends budgets, and stores nothing', async () => {
   const { root, slug, gate, workspaceId } = await inProject((file) => {
     file.policy.exceptions = [{ ...file.policy.exceptions[0], budget: { per: '24h', actions: 2 } }];

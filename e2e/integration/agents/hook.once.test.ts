@@ -1,10 +1,11 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { editProposal } from '@/lib/proposals/intake/edit';
 import { Countersign } from '@/sdk/typescript/src';
 import { gateHook } from '@/sdk/typescript/src/claude';
 import { freePort } from '@/scripts/commands/free-port.js';
 import { commandPath, runProgram } from '../../support/command';
 import { setUp } from '../../support/scene';
+import { named } from '../../support/workspace';
 
 const event = (more = {}) => ({
   hook_event_name: 'PreToolUse',
@@ -15,8 +16,10 @@ const event = (more = {}) => ({
   ...more,
 });
 
-async function hooked() {
-  const scene = await setUp();
+const unreviewed = (file) => (file.policy.defaults.reversible = 'auto');
+
+async function hooked(change?) {
+  const scene = await setUp(change);
   const sdk = new Countersign({ url: scene.gate.url, key: scene.agent.key });
   const proposals = async () => (await sdk.list()).data;
   const command = async (input: unknown, { args = [], env = {} } = {}) =>
@@ -118,5 +121,66 @@ describe('gateHook', () => {
     await hook(event({ hook_event_name: 'PostToolUseFailure' }));
 
     expect(await proposals()).toMatchObject([{ execution: { status: 'errored' } }]);
+  });
+
+  it('takes one request before a call that needs nobody and one after, and gives its secret back', async () => {
+    const { gate, agent, proposals } = await hooked((file) => {
+      unreviewed(file);
+      named(file.operations, 'deploy').input.properties.token = { type: 'string', writeOnly: true };
+    });
+    const sent = vi.fn(fetch);
+    const hook = gateHook(new Countersign({ url: gate.url, key: agent.key, fetch: sent }));
+    const tool_input = { service: 'web', token: 'hunter2' };
+
+    expect((await hook(event({ tool_input }))).hookSpecificOutput.updatedInput).toEqual(tool_input);
+    await hook(event({ hook_event_name: 'PostToolUse', tool_input, tool_response: 'its output' }));
+    expect(sent).toHaveBeenCalledTimes(2);
+    const answered = { questions: [], answers: { Why: 'its output' } };
+    await hook(event({ hook_event_name: 'PostToolUse', tool_name: 'AskUserQuestion', tool_input: answered }));
+    expect(JSON.stringify(sent.mock.calls)).not.toContain('its output');
+    expect(await proposals()).toMatchObject([{ execution: { status: 'succeeded' } }]);
+  });
+
+  it('allows one of 20 askings of a call that needs nobody, and only its own agent reports it', async () => {
+    const { sdk, gate, otherAgent, proposals } = await hooked(unreviewed);
+    const askings = await Promise.all(Array.from({ length: 20 }, () => gateHook(sdk)(event())));
+    expect(askings.map(decisionOf).filter((decision) => decision === 'allow')).toHaveLength(1);
+
+    await gateHook(new Countersign({ url: gate.url, key: otherAgent.key }))(event({ hook_event_name: 'PostToolUse' }));
+    await gateHook(sdk)(event({ hook_event_name: 'PostToolUse', tool_input: { service: 'db' } }));
+    expect(await proposals()).toMatchObject([{ execution: { status: 'running' } }]);
+  });
+
+  it('holds a call that needs nobody through its delay', async () => {
+    const { sdk, proposals } = await hooked((file) => (unreviewed(file), (file.policy.tiers[0].delay = '1h')));
+
+    expect(decisionOf(await gateHook(sdk, { waitMs: 2000 })(event()))).toBe('deny');
+    expect(await proposals()).toMatchObject([{ execution: null, ended: { cause: 'cancelled' } }]);
+  });
+
+  it('does not let the tool repeat what the gate runs itself', async () => {
+    const { sdk } = await hooked();
+    const listing = event({ tool_name: 'list_drafts', tool_input: { project: 'p_42' } });
+
+    expect((await gateHook(sdk)(listing)).hookSpecificOutput).toMatchObject({
+      permissionDecision: 'deny',
+      permissionDecisionReason: expect.stringContaining('carried out already'),
+    });
+  });
+
+  it("reports a call whose proposal was made again, even with a secret that only the agent's call has", async () => {
+    const { sdk, ben, apply, pending, proposals } = await hooked((file) => {
+      named(file.operations, 'deploy').input.properties.token = { type: 'string', writeOnly: true };
+    });
+    const tool_input = { service: 'web', token: 'hunter2' };
+    const asking = gateHook(sdk)(event({ tool_input }));
+    const first = await pending();
+    await apply((file) => (named(file.operations, 'deploy').impact = 'irreversible'));
+    await expect.poll(proposals).toHaveLength(2);
+    await ben.approve(await pending());
+    expect(decisionOf(await asking)).toBe('allow');
+
+    await gateHook(sdk)(event({ hook_event_name: 'PostToolUse', tool_input }));
+    expect((await proposals())[0]).toMatchObject({ predecessorId: first.id, execution: { status: 'succeeded' } });
   });
 });

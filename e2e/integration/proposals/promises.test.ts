@@ -104,6 +104,23 @@ describe('Any change voids consent', () => {
     expect(target.requests).toEqual([]);
   }
 
+  it('looks at the target again, even for an action that is executed as it is proposed', async () => {
+    const { agent, target } = await setUp((file) => {
+      named(file.operations, 'delete_drafts').impact = 'reversible';
+      file.policy.defaults.reversible = 'auto';
+    });
+    target.addDrafts(1);
+    target.hooks.read = () => {
+      delete target.hooks.read;
+      const body = [...target.drafts.values()];
+      target.addDrafts(1);
+      return { status: 200, body };
+    };
+    const proposal = await agent.propose('delete_drafts', { project: 'p_42' }, { executeOnApproval: true });
+
+    expect(await agent.get(proposal, 30)).toMatchObject({ execution: null, ended: { cause: 'resource_changed' } });
+  });
+
   it('revokes for another argument in the execute call', async () => {
     await expectVoided(await approvedRefund(), { arguments: { ...refund, amount: 26 } });
   });

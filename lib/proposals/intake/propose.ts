@@ -20,7 +20,7 @@ import { argumentsHash, argumentsIfValid, draftOrRefusal, prepare, toCandidate }
 import { type ActionRequest, type ProposalRequest, asAction } from './request';
 
 export type Caller = AgentRef & { limits: AgentLimits };
-export type Proposed = { proposal: FullProposal; repeat: boolean };
+export type Proposed = { proposal: FullProposal; repeat: boolean; permitted?: boolean };
 
 type Work = Pick<Propose, 'prepared' | 'candidate' | 'unresolved'>;
 
@@ -30,13 +30,19 @@ const MOST_SUBMISSIONS = 7;
 /** A guess at each operation, so that most proposals are resolved before they are first submitted. The store checks it. */
 const lastSeen = new LRUCache<string, LoadedOperation>({ max: 2000 });
 
-export async function propose(caller: Caller, given: ProposalRequest, key: string | null = null): Promise<Proposed> {
+/** With `permit`, one that the agent runs is executed in the same commit if it needs nobody, and is then `permitted`. */
+export async function propose(
+  caller: Caller,
+  given: ProposalRequest,
+  key: string | null = null,
+  { permit = false } = {},
+): Promise<Proposed> {
   const { workspaceId, agentId } = caller;
   await requireWithinRate(caller);
   const { request, names } = asAction(given);
   const actor = { kind: 'agent', id: agentId } as const;
   return recordingRefusals({ workspaceId, actor, what: 'propose', operation: request.operation }, () =>
-    submitUntilDecided(caller, request, names, key),
+    submitUntilDecided(caller, request, { operation: names, key, permit }),
   );
 }
 
@@ -51,14 +57,14 @@ export async function requireWithinRate({ agentId, limits }: Caller): Promise<vo
 async function submitUntilDecided(
   caller: Caller,
   request: ActionRequest,
-  names: string | string[],
-  key: string | null,
+  asked: Pick<Propose, 'operation' | 'key' | 'permit'>,
 ): Promise<Proposed> {
   const { workspaceId, agentId } = caller;
+  const { key } = asked;
   const { reason = null, runId = null, ticket = null, expectedVersions = null } = request;
   const told = { reason, runId, ticket, expectedVersions, evidence: request.evidence ?? [] };
   const intent = { ...told, executeOnApproval: request.executeOnApproval ?? false };
-  const about = { agentId, operation: names, proposalId: request.supersedes ?? undefined };
+  const about = { ...asked, agentId, proposalId: request.supersedes ?? undefined };
   const name = `${workspaceId} ${request.operation}`;
 
   let operation: Operations | undefined = lastSeen.get(name);
@@ -68,7 +74,6 @@ async function submitUntilDecided(
     const reply: Reply = await submit(workspaceId, {
       kind: 'propose',
       ...about,
-      key,
       intent,
       mostOpen: caller.limits.open,
       ...work,
@@ -78,6 +83,7 @@ async function submitUntilDecided(
       return {
         proposal: presentState(proposal, vantage({ workspace: { slug }, now: proposal.createdAt })),
         repeat: false,
+        permitted: proposal.execution !== null,
       };
     }
     if (reply.is === 'key-used') await requireSameRequest(caller, request, work.prepared, reply);

@@ -2,12 +2,13 @@ import { type Actor, theGate } from '@/lib/audit/record-event';
 import { canonicalJson } from '@/lib/base/canonical';
 import { after } from '@/lib/base/duration';
 import { GateError, isGateError } from '@/lib/base/errors';
+import { asksTarget } from '@/lib/operations/resolve/resolve-action';
 import { lostAuthority, whyHeld } from '../authority';
 import type { Permit } from '../execution/permit';
 import { type Candidate, hashAtOnce } from '../intake/draft';
 import { approversOf, isQuorum } from '../review/quorum';
 import { refusalByStatus, statusAt } from '../status';
-import type { Operations } from '../steps';
+import { type Operations, eachOf } from '../steps';
 import { requireTimeToStart } from './backlog';
 import { consume } from './consume';
 import { endProposal } from './end';
@@ -29,6 +30,8 @@ export type Execute = {
   proposalId: string;
   actor: Actor;
   belief?: Belief;
+  /** The proposal was made in this transaction, from these very operations. Only a look-up could now give another action. */
+  isNew?: boolean;
   /** Set once the action has been resolved again: as it was when that began. Neither of the next two means no change. */
   lastWrites?: string;
   candidate?: Candidate;
@@ -69,7 +72,8 @@ export function execute(state: State, command: Execute): Executed | GateError {
   if (holder) return { do: 'wait-for-write', proposalId, agentId, ...holder };
   const lastWrites = lastWritesOf(state, keys);
   if (command.lastWrites !== lastWrites) {
-    if (undoes || hashAtOnce(operation, body, proposal) !== actionHash) {
+    const cannotDiffer = command.isNew && !eachOf(operation).some(asksTarget);
+    if (undoes || !(cannotDiffer || hashAtOnce(operation, body, proposal) === actionHash)) {
       const times = { deadline: expiresAt, withinMs: expiresAt.getTime() - state.now.getTime() };
       return { do: 'resolve', proposalId, agentId, actionHash, body, operation, undoes, lastWrites, ...times };
     }
@@ -84,17 +88,24 @@ export function execute(state: State, command: Execute): Executed | GateError {
 }
 
 /** The gate executes for an agent that asked it to. A proposal that is refused but stays approved falls due again. */
-export function executeIfDue(state: State, proposal: ProposalState): void {
+export function executeIfDue(state: State, proposal: ProposalState, { isNew = false } = {}): void {
   const isDue = statusAt(proposal, state.now) === 'approved' && (proposal.dueAt ?? proposal.notBefore!) <= state.now;
   if (!proposal.executeOnApproval || !isDue) return;
-  try {
-    const step = execute(state, { proposalId: proposal.id, actor: theGate });
-    if (!isGateError(step) && (step.do === 'resolve' || step.do === 'wait-for-write')) state.next.push(step);
-  } catch (error) {
-    if (!isGateError(error)) throw error;
-  }
+  const step = tryToExecute(state, { proposalId: proposal.id, actor: theGate, isNew });
+  if (step?.do === 'resolve' || step?.do === 'wait-for-write') state.next.push(step);
   if (proposal.status === 'approved' && state.freeSlots) {
     update(state, 'proposals', proposal, { dueAt: after(state.now, RETRY_MS) });
+  }
+}
+
+/** For where nobody waits to hear a refusal, which gives null. */
+export function tryToExecute(state: State, command: Execute): Executed | null {
+  try {
+    const step = execute(state, command);
+    return isGateError(step) ? null : step;
+  } catch (error) {
+    if (isGateError(error)) return null;
+    throw error;
   }
 }
 

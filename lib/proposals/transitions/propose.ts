@@ -9,7 +9,7 @@ import { requireTimeToStart } from './backlog';
 import { createProposal } from './create';
 import { decide } from './decide';
 import { endProposal } from './end';
-import { executeIfDue } from './execute';
+import { executeIfDue, tryToExecute } from './execute';
 import { findRepeat, lastTryErrored, mayBeRetry, refuseIfPartRan, refuseIfRejected, refuseIfUnknown } from './repeats';
 import { type AgentState, type ProposalState, type State, insert, keyName, requireProposal, update } from './state';
 
@@ -28,6 +28,8 @@ export type Propose = {
   /** The proposal that this one supersedes. */
   proposalId?: string;
   mostOpen: number;
+  /** Executes one that the agent runs in the same commit, if it needs nobody. */
+  permit?: boolean;
   prepared: Prepared | null;
   /** Absent until the gate has allowed the look-ups. */
   candidate?: Candidate;
@@ -101,9 +103,10 @@ export function propose(state: State, command: Propose): Proposed {
     };
     state.keys.set(keyName(agentId, key), insert(state, 'idempotency_keys', row));
   }
+  if (command.permit && created.runByAgent) tryToExecute(state, { proposalId: created.id, actor: by, isNew: true });
   // The reply shows the decision, whatever follows from it in this batch.
   const proposal = { ...created };
-  executeIfDue(state, created);
+  executeIfDue(state, created, { isNew: true });
   return { is: 'new', proposal, slug: state.workspace.slug };
 }
 

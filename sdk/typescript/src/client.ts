@@ -1,21 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import type { Offered, OfferedTool, Operation, Proposal, ProposalRequest, ShortProposal } from './api.js';
+import { type ClientOptions, connectWith } from './connection.js';
 import { saltedDigest } from './digest.js';
 import { CountersignError, RefusedError } from './errors.js';
 import { type ExecuteOptions, type Executed, execute } from './execute.js';
 import { type FollowOptions, decided, latest } from './follow.js';
-import { type Connection, type Fetch, proposalPath, send } from './http.js';
+import { type Connection, proposalPath, send } from './http.js';
 import { type Outcome, type Perform, type Report, performOnce, report } from './perform.js';
-
-export type ClientOptions = {
-  /** Default: COUNTERSIGN_URL, or http://localhost:3000. */
-  url?: string | undefined;
-  /** The agent's key. Default: COUNTERSIGN_KEY. */
-  key?: string | undefined;
-  /** How often one request is tried again. The default of 8 outlasts about half a minute. */
-  retries?: number;
-  fetch?: Fetch;
-};
 
 export type CallOptions = FollowOptions &
   Omit<ProposalRequest, 'operation' | 'arguments' | 'steps'> & {
@@ -35,18 +26,19 @@ export type ResumeOptions<Arguments, Result> = ExecuteOptions & {
 type Abortable = Pick<FollowOptions, 'signal'>;
 type ListQuery = { status?: Proposal['status']; runId?: string; cursor?: string; limit?: number };
 
+const connections = new WeakMap<Countersign, Connection>();
+
+/** For an adapter that has routes of its own. */
+export const connectionOf = (gate: Countersign): Connection => connections.get(gate)!;
+
 /** One agent's way to the gate. One will do for a whole process. */
 export class Countersign {
   readonly #connection: Connection;
   #salt: string | undefined;
 
   constructor(options: ClientOptions = {}) {
-    const url = gateUrl(options.url);
-    const key = (options.key ?? process.env.COUNTERSIGN_KEY)?.trim();
-    if (!key || !/^[!-~]+$/.test(key)) {
-      throw new CountersignError('invalid_options', "Set COUNTERSIGN_KEY to the agent's key, or pass it as `key`.");
-    }
-    this.#connection = { url, key, retries: options.retries ?? 8, fetch: options.fetch ?? fetch };
+    this.#connection = connectWith(options);
+    connections.set(this, this.#connection);
   }
 
   /** Proposes an operation that the gate runs, waits for approval, executes it and waits for its result. */
@@ -185,14 +177,4 @@ export class Countersign {
   async #read(from: string | Proposal, options: Abortable): Promise<Proposal> {
     return typeof from === 'string' ? this.get(from, options) : from;
   }
-}
-
-export function gateUrl(given: string | undefined): string {
-  const url = (given || process.env.COUNTERSIGN_URL || 'http://localhost:3000').trim();
-  // A link into the gate names it too. Any other path is another program's, which must not be sent the key.
-  if (/^https?:\/\/[^/]+(\/*$|\/(api|w)(\/|$))/.test(url) && URL.canParse(url)) return new URL(url).origin;
-  throw new CountersignError(
-    'invalid_options',
-    `The gate's address must be like http://localhost:3000, with no path, not "${url}".`,
-  );
 }

@@ -1,5 +1,5 @@
 import { type JWTVerifyGetKey, createRemoteJWKSet, jwtVerify } from 'jose';
-import { gateUrl } from './client.js';
+import { gateUrl } from './connection.js';
 import { digest } from './digest.js';
 import { VerificationError } from './errors.js';
 

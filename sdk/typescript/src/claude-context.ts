@@ -1,4 +1,3 @@
-import { hash } from 'node:crypto';
 import { existsSync, readFileSync, readlinkSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
@@ -17,44 +16,9 @@ export type CallContext = {
   replaces?: { text: string } | { digest: string; bytes: number };
 };
 
-/** A tool call as the gate is asked about it. `toInput` turns approved arguments back into the tool's input. */
-export type GateCall = {
-  operation: string;
-  arguments: ToolInput;
-  reason: string | undefined;
-  toInput: (approved: ToolInput) => ToolInput;
-};
-
-type Offered = { name: string; input: { properties?: { _context?: unknown; tool?: { enum?: unknown[] } } } };
-
-/** Most calls are of these, which are proposed under their own names without first asking what the gate offers. */
-export const COMMON_TOOLS = ['Bash', 'Read', 'Edit', 'Write', 'Glob', 'Grep'];
-/** In these, `description` is the model's account of the call, and changes nothing that the tool does. */
-const DESCRIBED_TOOLS = ['Bash', 'Monitor', 'Agent', 'Task'];
 const LONGEST_TEXT = 200_000;
 const MAY_BE_SECRET =
   /env\b|secret|credential|token|passw|shadow|\.(pem|key|p12|pfx|tfvars|tfstate|vars|cnf)\b|\/id_|\.(ssh|aws|azure|gnupg|kube|docker|config|claude|mcp|netrc|npmrc|pypirc|pgpass|countersign)|kubeconfig|service.?account/i;
-
-/** An operation of the tool's own name comes first. Otherwise the claude-code pack has two that take any tool. */
-export function toGateCall(tool: string, input: ToolInput, context: CallContext, offered: Offered[] | null): GateCall {
-  const own = offered?.find(({ name }) => name === tool);
-  const shared =
-    offered?.find(({ name, input }) => name === 'SessionTool' && input.properties?.tool?.enum?.includes(tool)) ??
-    offered?.find(({ name }) => name === 'OtherTool');
-  if (offered && (own ? !own.input.properties?._context : !shared)) {
-    return { operation: tool, arguments: input, reason: undefined, toInput: (approved) => approved };
-  }
-
-  const { description, ...rest } = input;
-  const reason = DESCRIBED_TOOLS.includes(tool) && typeof description === 'string' ? description : undefined;
-  const [given, restored] = reason === undefined ? [input, {}] : [rest, { description }];
-  if (shared && !own) {
-    const toInput = (approved: ToolInput): ToolInput => ({ ...(approved.input as ToolInput), ...restored });
-    return { operation: shared.name, arguments: { tool, input: given, _context: context }, reason, toInput };
-  }
-  const toInput = ({ _context, ...approved }: ToolInput): ToolInput => ({ ...approved, ...restored });
-  return { operation: tool, arguments: { ...given, _context: context }, reason, toInput };
-}
 
 export function contextOf(tool: string, input: ToolInput, folder: string = process.cwd()): CallContext {
   const repository = findRepository(folder);
@@ -111,5 +75,7 @@ function contentsOf(file: string, names: string[]): CallContext['replaces'] {
   const bytes = readFileSync(file);
   const shown =
     bytes.length <= LONGEST_TEXT && !bytes.includes(0) && !names.some((name) => MAY_BE_SECRET.test(`/${name}`));
-  return shown ? { text: bytes.toString() } : { digest: `sha256:${hash('sha256', bytes)}`, bytes: bytes.length };
+  if (shown) return { text: bytes.toString() };
+  // Not imported, since the hook starts for every call and few need it.
+  return { digest: `sha256:${process.getBuiltinModule('node:crypto').hash('sha256', bytes)}`, bytes: bytes.length };
 }
