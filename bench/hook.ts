@@ -2,16 +2,19 @@
 import { spawnSync } from 'node:child_process';
 import path from 'node:path';
 import { findShippedPack } from '@/lib/operations/packs/shipped-packs';
+import type { ProposalPage } from '@/lib/proposals/read-proposals';
 import { AGENT_KEY, OPERATOR_TOKEN, startFreshGate } from './scale/built-gate';
+import { finish, percentile, report } from './scale/figures';
 
 const WARM_UP = 20;
-const ROUNDS = 40;
+const ROUNDS = 100;
 const COMMAND = path.join(import.meta.dirname, '../bin/countersign.js');
 const project = path.join(import.meta.dirname, '..');
 
 const tools = {
   Bash: { command: 'git status --short && npm test 2>&1 | tail -5', description: 'Run the tests' },
   Read: { file_path: path.join(project, 'package.json') },
+  TodoWrite: { todos: [{ content: 'Run the tests', status: 'pending', activeForm: 'Running the tests' }] },
 };
 
 const gate = await startFreshGate('http://127.0.0.1:1');
@@ -56,11 +59,15 @@ for (let round = -WARM_UP; round < ROUNDS; round++) {
     }
   }
 }
+const { data } = (await gate.call('GET', '?limit=1000')) as unknown as ProposalPage;
+const succeeded = data.filter(({ execution }) => execution?.status === 'succeeded').length;
+if (succeeded !== (WARM_UP + ROUNDS) * Object.keys(tools).length) throw new Error(`${succeeded} calls are on record`);
 await gate.stop();
 
-const median = (list: number[]): number => list.toSorted((a, b) => a - b)[list.length >> 1]!;
-for (const [name, list] of Object.entries(times)) {
-  const ratio = median(list) / median(times['node -e 0']!);
-  console.log(`${name.padEnd(20)}${median(list).toFixed(1).padStart(7)} ms${ratio.toFixed(2).padStart(7)} times`);
+const { 'node -e 0': bare, ...hooks } = times;
+report('node -e 0, p50 ms', percentile(bare!, 50));
+for (const [name, list] of Object.entries(hooks)) {
+  report(`${name}, p50 ms`, percentile(list, 50));
+  report('  As a multiple', percentile(list, 50) / percentile(bare!, 50), 2);
 }
-process.exit(0);
+finish();

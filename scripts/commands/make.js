@@ -80,6 +80,7 @@ async function bundle() {
     outfile: 'dist/hook.cjs',
     bundle: true,
     external: ['@humanwhocodes/momoa'],
+    minify: true,
     platform: 'node',
     target: 'node20',
   });
