@@ -5,10 +5,15 @@ import { GateError } from '@/lib/base/errors';
 import { settings } from '@/lib/base/settings';
 import { authenticateToken } from '@/lib/workspace/clients/authenticate-token';
 import { problemResponse } from './problem';
-import { type ApiEnv, bearer, newRoutes } from './routes';
+import { type ApiEnv, bearer, hangUp, newRoutes } from './routes';
 import { strictBody } from './strict-body';
 
-export type McpHandler = (agent: AuthenticatedAgent, request: Request, body: unknown) => Promise<Response>;
+export type McpHandler = (
+  agent: AuthenticatedAgent,
+  request: Request,
+  body: unknown,
+  hungUp: AbortSignal,
+) => Promise<Response>;
 
 /** Against DNS rebinding: a browser always names the page that is calling, and other clients name none. */
 const ownOriginOnly: MiddlewareHandler = async ({ req }, next) => {
@@ -37,7 +42,9 @@ const keyOrToken: MiddlewareHandler<ApiEnv> = async (context, next) => {
 export function mcpRoutes(serveMcp: McpHandler): OpenAPIHono<ApiEnv> {
   const routes = newRoutes();
   routes.use('/api/mcp', ownOriginOnly, keyOrToken);
-  routes.post('/api/mcp', strictBody, async ({ req, var: { agent } }) => serveMcp(agent, req.raw, await req.json()));
+  routes.post('/api/mcp', strictBody, async ({ env, req, var: { agent } }) =>
+    serveMcp(agent, req.raw, await req.json(), hangUp({ env, req })),
+  );
   // With no sessions, there is no stream to open and nothing to end.
   routes.all('/api/mcp', (context) => context.body(null, 405, { allow: 'POST' }));
   return routes;

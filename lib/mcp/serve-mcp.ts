@@ -1,10 +1,19 @@
-import { type McpRequestContext, McpServer, ProtocolError, createMcpHandler } from '@modelcontextprotocol/server';
+import {
+  type McpRequestContext,
+  McpServer,
+  ProtocolError,
+  createMcpHandler,
+  isLegacyRequest,
+  WebStandardStreamableHTTPServerTransport,
+} from '@modelcontextprotocol/server';
 import { TasksExtension, declaresTasksExtension } from '@modelcontextprotocol/server/ext/tasks';
 import { z } from 'zod';
 import { durationMs, durationSchema } from '@/lib/base/duration';
+import { isJsonObject } from '@/lib/base/json';
 import { log } from '@/lib/base/log';
 import { readEnvironment } from '@/lib/base/settings';
 import type { Progress } from '@/lib/connectors/connector';
+import { until } from '@/lib/connectors/failure';
 import type { Caller } from '@/lib/proposals/intake/propose';
 import { listOfferedOperations } from '@/lib/proposals/list-operations';
 import { version } from '@/lib/base/version';
@@ -23,15 +32,41 @@ const environmentSchema = z.object({
     .default('25s'),
 });
 
+const seconds = (): number => durationMs(readEnvironment(environmentSchema).COUNTERSIGN_MCP_WAIT) / 1000;
+
+const LONGEST_QUIET_SECONDS = 25;
+
 const handler = createMcpHandler((context) => serverFor(context.authInfo?.extra?.agent as Caller, context), {
   onerror: (error) => log.debug({ cause: error.name }, 'An MCP request was refused'),
 });
 
 /** Answers one authenticated request, in either revision of the protocol. Nothing is kept between requests. */
-export async function serveMcp(agent: Caller, request: Request, body: unknown): Promise<Response> {
+export async function serveMcp(agent: Caller, request: Request, body: unknown, hungUp: AbortSignal): Promise<Response> {
+  if (needsNoStream(body) && (await isLegacyRequest(request, body))) return answerInJson(agent, request, body, hungUp);
   const authInfo = { token: '', clientId: agent.agentId, scopes: [], extra: { agent } };
   passOnCancellation(agent, request, body);
   return nameClient(body, await handler.fetch(request, { authInfo, parsedBody: body }));
+}
+
+/** A stream carries progress, and keeps a proxy from closing a long wait. */
+function needsNoStream(body: unknown): boolean {
+  if (!isJsonObject(body) || body.method !== 'tools/call' || !isJsonObject(body.params)) return false;
+  const { _meta: meta } = body.params;
+  return !(isJsonObject(meta) && 'progressToken' in meta) && seconds() <= LONGEST_QUIET_SECONDS;
+}
+
+/** In revision 2025-11-25 the SDK's handler always streams, which adds a tenth to the time of a read. */
+async function answerInJson(agent: Caller, request: Request, body: unknown, hungUp: AbortSignal): Promise<Response> {
+  const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true });
+  await serverFor(agent, { era: 'legacy', requestInfo: request }).connect(transport);
+  try {
+    return await until(hungUp, transport.handleRequest(request, { parsedBody: body }));
+  } catch (error) {
+    if (hungUp.aborted) return new Response(null, { status: 499 });
+    throw error;
+  } finally {
+    void transport.close();
+  }
 }
 
 function serverFor(agent: Caller, { era, requestInfo }: McpRequestContext): McpServer {
@@ -42,7 +77,6 @@ function serverFor(agent: Caller, { era, requestInfo }: McpRequestContext): McpS
   );
   const { server } = mcp;
   server.registerCapabilities({ tools: { listChanged: false }, resources: {}, prompts: {} });
-  const seconds = (): number => durationMs(readEnvironment(environmentSchema).COUNTERSIGN_MCP_WAIT) / 1000;
 
   // Not `registerTool`, which would read every operation for every request, and check arguments before the gate does.
   server.setRequestHandler('tools/list', () =>

@@ -105,6 +105,36 @@ describe.each(Object.keys(clients))('With %s', (kind) => {
 });
 
 describe('The MCP server', () => {
+  it('stops waiting for a client of 2025-11-25 that has hung up, and streams only where that is needed', async () => {
+    const { gate, agent } = await setUp((file) => (named(file.agents, 'janitor').limits = { waits: 1 }));
+    const headers = { authorization: `Bearer ${agent.key}`, accept: 'application/json, text/event-stream' };
+    const post = (params, signal?) => {
+      const body = JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/call', params });
+      return fetch(`${gate.url}/api/mcp`, { method: 'POST', headers, body, signal });
+    };
+    const read = { name: 'list_drafts', arguments: { project: 'p_42' } };
+    const typeOf = async (params) => {
+      const reply = await post(params);
+      return (await reply.text(), reply.headers.get('content-type'));
+    };
+    expect(await typeOf(read)).toBe('application/json');
+    expect(await typeOf({ ...read, _meta: { progressToken: 0 } })).toBe('text/event-stream');
+
+    const hangUp = new AbortController();
+    post({ name: 'refund_order', arguments: refund }, hangUp.signal).catch(() => {});
+    const newest = async () => (await agent.request('GET', '/api/v1/proposals')).body.data[0];
+    await expect.poll(newest).toMatchObject({ status: 'pending' });
+    const { id } = await newest();
+    const isFull = async () => (await agent.get({ id }, 0.01)).code === 'rate_limited';
+    expect(await isFull()).toBe(true);
+    hangUp.abort();
+    await expect.poll(isFull, { timeout: 15_000 }).toBe(false);
+    expect(await newest()).toMatchObject({ status: 'pending' });
+
+    vi.stubEnv('COUNTERSIGN_MCP_WAIT', '55s');
+    expect(await typeOf(read)).toBe('text/event-stream');
+  });
+
   it('lists only what the agent is granted and the gate runs', async () => {
     const { client, call } = await connected('the 1.x client', (file) => {
       named(file.agents, 'janitor').grants = ['billing.refund', 'deploy'];
