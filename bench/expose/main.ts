@@ -17,12 +17,17 @@ const port = await freePort();
 const remote = spawn(command.command, [...command.args, String(port)], { stdio: ['ignore', 'pipe', 'inherit'] });
 process.on('exit', () => remote.kill());
 await once(remote.stdout, 'data');
-const url = `http://127.0.0.1:${port}/mcp`;
+const urlOf = (kind: string): URL => new URL(`http://127.0.0.1:${port}/${kind}`);
 
 const gate = await startFreshGate((await startTarget()).url, {
   connections: [
     { name: 'local', kind: 'mcp', command: 'hundred', expose: { read: ['get_*'] } },
-    { name: 'remote', kind: 'mcp', url, expose: { read: ['get_*'], prefix: 'remote_' } },
+    ...['session', 'stateless'].map((name) => ({
+      name,
+      kind: 'mcp',
+      url: urlOf(name).href,
+      expose: { read: ['get_*'], prefix: `${name}_` },
+    })),
   ],
 });
 
@@ -37,7 +42,7 @@ async function reader(transport: Transport, name: string): Promise<(n: number) =
 }
 
 const lister = new Client({ name: 'bench', version: '1' });
-await lister.connect(new StreamableHTTPClientTransport(new URL(url)));
+await lister.connect(new StreamableHTTPClientTransport(urlOf('stateless')));
 
 const headers = { authorization: `Bearer ${AGENT_KEY}` };
 const toGate = (): Transport =>
@@ -46,8 +51,10 @@ const kinds = {
   proposal: (n: number) => gate.propose('deploy', { service: `s_${n}` }),
   stdio: await reader(new StdioClientTransport(command), 'get_7'),
   stdioGated: await reader(toGate(), 'get_7'),
-  http: await reader(new StreamableHTTPClientTransport(new URL(url)), 'get_7'),
-  httpGated: await reader(toGate(), 'remote_get_7'),
+  session: await reader(new StreamableHTTPClientTransport(urlOf('session')), 'get_7'),
+  sessionGated: await reader(toGate(), 'session_get_7'),
+  stateless: await reader(new StreamableHTTPClientTransport(urlOf('stateless')), 'get_7'),
+  statelessGated: await reader(toGate(), 'stateless_get_7'),
   list: () => lister.listTools(undefined, { cacheMode: 'bypass' }),
 };
 
@@ -59,13 +66,14 @@ for (let n = 0; n < 2 * calls; n++) {
 const median = (kind: string): number => percentile(times.get(kind)!.slice(calls), 50);
 
 report('A bare proposal, p50 ms', median('proposal'));
-for (const kind of ['stdio', 'http']) {
+const ways = { stdio: 'over stdio', session: 'in an HTTP session', stateless: 'over stateless HTTP' };
+for (const [kind, way] of Object.entries(ways)) {
   const added = median(`${kind}Gated`) - median(kind);
-  report(`A read over ${kind} without the gate, p50 ms`, median(kind));
+  report(`A read ${way} without the gate, p50 ms`, median(kind));
   report('  What the gate adds, ms', added);
   report('  As a multiple of a bare proposal', added / median('proposal'), 2);
 }
-// Over HTTP nothing announces a changed tool, so the gate asks before every call.
+// A stateless server does not announce a changed tool, so the gate asks before every call.
 report('  Of which listing the tools, ms', median('list'));
 await gate.stop();
 finish();

@@ -1,6 +1,7 @@
-// An MCP server of 100 tools: on stdio, or with a port, over HTTP.
+// An MCP server of 100 tools: on stdio, or with a port, over HTTP. There /session keeps sessions, and /stateless none.
+import { randomUUID } from 'node:crypto';
 import { serve } from '@hono/node-server';
-import { McpServer, createMcpHandler } from '@modelcontextprotocol/server';
+import { McpServer, WebStandardStreamableHTTPServerTransport, createMcpHandler } from '@modelcontextprotocol/server';
 import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import { z } from 'zod';
 
@@ -16,9 +17,24 @@ function hundredTools() {
   return mcp;
 }
 
+const stateless = createMcpHandler(hundredTools);
+const sessions = new Map();
+
+async function openSession() {
+  const transport = new WebStandardStreamableHTTPServerTransport({
+    sessionIdGenerator: randomUUID,
+    onsessioninitialized: (id) => void sessions.set(id, transport),
+  });
+  await hundredTools().connect(transport);
+  return transport;
+}
+
+async function fetch(request) {
+  if (request.url.endsWith('/stateless')) return stateless.fetch(request);
+  const transport = sessions.get(request.headers.get('mcp-session-id')) ?? (await openSession());
+  return transport.handleRequest(request);
+}
+
 const [port] = process.argv.slice(2);
-if (port)
-  serve({ fetch: createMcpHandler(hundredTools).fetch, hostname: '127.0.0.1', port: Number(port) }, () =>
-    console.log('ready'),
-  );
+if (port) serve({ fetch, hostname: '127.0.0.1', port: Number(port) }, () => console.log('ready'));
 else await hundredTools().connect(new StdioServerTransport());

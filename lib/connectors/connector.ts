@@ -107,7 +107,7 @@ export type Connector = {
   /** Throws a TargetError when there is no answer to go on. */
   lookUp?(target: Target, call: JsonObject, looking: Looking): Promise<JsonObject>;
   send(target: Target, effect: JsonObject, sending: Sending): Promise<Delivery>;
-  /** `send` may begin while the claim is still committing, because it calls `requireClaim` before its first byte. */
+  /** `send` may begin while the claim is still committing, because it calls `requireClaim` before the effect's first byte. */
   connectsEarly?: true;
   /** Asks the target itself what became of a marked attempt. */
   reconcile?(target: Target, marker: string, signal: AbortSignal): Promise<Verdict>;

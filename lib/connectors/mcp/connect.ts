@@ -1,3 +1,4 @@
+import type { Readable } from 'node:stream';
 import { Client, type ClientOptions, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { limits } from '@/lib/base/limits';
@@ -7,8 +8,14 @@ import { allowedCommand } from './commands';
 import { guardedFetch } from './fetch';
 import { withToken } from './with-token';
 
-/** `isStateful`: a process, or a server that issued a session id. Either may remember earlier calls. */
-export type Link = { client: Client; isStateful: boolean; close: () => Promise<void> };
+export type Link = {
+  client: Client;
+  /** A process, or a server that issued a session id. Either may remember earlier calls. */
+  isStateful: boolean;
+  /** The open line on which the server can speak unasked, if there is one. What it said between two lines is lost. */
+  line: () => object | null;
+  close: () => Promise<void>;
+};
 
 const FAREWELL_MS = 2000;
 
@@ -21,8 +28,12 @@ export function connect(target: Target): Promise<Link> {
 
 async function overHttp(target: Target): Promise<Link> {
   const url = Object.assign(new URL(target.url ?? ''), { username: '' });
+  let standing: Readable | undefined;
   const transport = new StreamableHTTPClientTransport(url, {
-    fetch: withToken(target, guardedFetch(url, target.timeoutMs)),
+    fetch: withToken(
+      target,
+      guardedFetch(url, target.timeoutMs, (stream) => (standing = stream)),
+    ),
     requestInit: { headers: credentialHeaders(target) },
   });
   const client = newClient({ versionNegotiation: { mode: 'auto' } });
@@ -37,7 +48,12 @@ async function overHttp(target: Target): Promise<Link> {
     throw error;
   });
   failWhenStreamEnds(transport);
-  return { client, isStateful: transport.sessionId !== undefined, close };
+  return {
+    client,
+    isStateful: transport.sessionId !== undefined,
+    line: () => (standing?.readable ? standing : null),
+    close,
+  };
 }
 
 /** The SDK would wait out the time-out. It ignores this second answer to a request that has had its own. */
@@ -70,7 +86,7 @@ async function overStdio({ owner, timeoutMs }: Target, name: string): Promise<Li
     void close();
     throw error;
   });
-  return { client, isStateful: true, close };
+  return { client, isStateful: true, line: () => transport, close };
 }
 
 /** Fulfilling a request for input would call the tool a second time, and the SDK's log may quote the server. */

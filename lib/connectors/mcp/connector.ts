@@ -16,6 +16,7 @@ import { TOO_LATE, asTargetError, callSignal, describeFailure } from '../failure
 import { outcomeOf } from '../http/send';
 import { longNumbersIn } from '../long-numbers';
 import { BROKE_OFF } from './connect';
+import { harmless } from './fetch';
 import { type ToolReply, ownPart, toolReply, wholeReply } from './reply';
 import { inSession } from './sessions';
 import { type McpCall, READ_RESOURCE, isProtocolRequest } from './shapes';
@@ -28,7 +29,14 @@ type ToolCall = { tool: string; arguments: JsonObject; toolDigest?: string; pass
 /** What a server that is itself a proxy answers when it has lost, or given up on, the one behind it. */
 const NO_ANSWER_CODES = [-32000, -32001];
 
-export const mcpConnector: Connector = { renderLookup: renderCall, renderEffect: renderCall, lookUp, send, test };
+export const mcpConnector: Connector = {
+  renderLookup: renderCall,
+  renderEffect: renderCall,
+  lookUp,
+  send,
+  test,
+  connectsEarly: true,
+};
 
 function renderCall(template: McpCall, scope: Scope): ToolCall {
   const given = render(template.arguments, scope) ?? {};
@@ -48,7 +56,7 @@ async function lookUp(target: Target, call: ToolCall, looking: Looking): Promise
     const reply = await inSession(target, { signal, mayReuseList: true }, async ({ client, tools }) => {
       const tool = tools.find(({ name }) => name === call.tool);
       if (!tool) throw new TargetError(`The server has no tool "${call.tool}"`);
-      return toolReply(await callTool(client, tool, call, { signal, timeout: target.timeoutMs }));
+      return toolReply(await callTool(client, tool, call, { ...harmless, signal, timeout: target.timeoutMs }));
     });
     looking.received(Math.max(reply.text.length, JSON.stringify(reply.body).length));
     return reply;
@@ -58,8 +66,9 @@ async function lookUp(target: Target, call: ToolCall, looking: Looking): Promise
 }
 
 async function send(target: Target, call: ToolCall, sending: Sending): Promise<Delivery> {
-  const { signal, sendBy, isRead, onProgress, admitSession } = sending;
-  const options = { signal, timeout: target.timeoutMs, resetTimeoutOnProgress: true, onprogress: onProgress };
+  const { signal, sendBy, isRead, onProgress, admitSession, requireClaim } = sending;
+  const timing = { signal, timeout: target.timeoutMs, resetTimeoutOnProgress: true, onprogress: onProgress };
+  const options = { ...timing, ...(isRead && harmless) };
   let called = false;
   try {
     return await inSession(
@@ -73,6 +82,7 @@ async function send(target: Target, call: ToolCall, sending: Sending): Promise<D
             : 'is no longer offered';
           return { outcome: 'refused', detail: `The tool "${call.tool}" ${cause}` };
         }
+        await requireClaim();
         const refusal = id && (await admitSession?.(id));
         if (refusal) return { outcome: 'refused', detail: refusal };
         // Returned, not thrown, which would count against a server that has only just started.

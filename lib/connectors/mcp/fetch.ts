@@ -1,12 +1,61 @@
+import type { Readable } from 'node:stream';
+import { ReadableStream } from 'node:stream/web';
 import type { FetchLike } from '@modelcontextprotocol/client';
-import { Agent, type RequestInit as UndiciInit, fetch } from 'undici';
+import { Agent } from 'undici';
+import { TargetError } from '../connector';
 import { openSocket } from '../http/socket';
 import { byteCounter } from '../reply-size';
 
-/** The transport's `fetch`: checked addresses, no reused socket, no redirect and a bounded reply. */
-export function guardedFetch(url: URL, connectMs: number): FetchLike {
-  const dispatcher = new Agent({
-    pipelining: 0,
+const HARMLESS_HEADER = 'countersign-harmless';
+const READ_HEADERS = ['content-type', 'mcp-session-id'];
+/** Well within any server's own time-out, so that a socket is not closed just as it is used again. */
+const KEEP_SOCKET_MS = 1000;
+
+/**
+ * The options of a request that changes nothing, which may share a socket. Any other gets a new one, since a reused
+ * socket that breaks leaves it in doubt whether the request arrived.
+ */
+export const harmless = { headers: { [HARMLESS_HEADER]: 'true' } };
+
+/** The transport's `fetch`: checked addresses, no redirect and a bounded reply. It shows each standing stream it opens. */
+export function guardedFetch(url: URL, connectMs: number, onStanding: (stream: Readable) => void): FetchLike {
+  const fresh = agentFor(url, connectMs, { pipelining: 0 });
+  const kept = agentFor(url, connectMs, { keepAliveTimeout: KEEP_SOCKET_MS, keepAliveMaxTimeout: KEEP_SOCKET_MS });
+  return async (_url, { method = 'GET', signal, ...init } = {}) => {
+    const given = Object.fromEntries(new Headers(init.headers));
+    const { [HARMLESS_HEADER]: isHarmless, ...own } = given;
+    const isStanding = method === 'GET' && !given['last-event-id'];
+    // Only a session needs a standing stream: some servers ping on it, and end a session that does not answer.
+    if (isStanding && !given['mcp-session-id']) return new Response(null, { status: 405 });
+
+    const reply = await (isHarmless ? kept : fresh).request({
+      origin: url.origin,
+      path: url.pathname + url.search,
+      method,
+      headers: { 'user-agent': 'Countersign', ...own, 'accept-encoding': 'identity' },
+      body: init.body as string | undefined,
+      signal,
+    });
+    const { statusCode: status, body } = reply;
+    const headers = READ_HEADERS.flatMap((name): [string, string][] =>
+      name in reply.headers ? [[name, String(reply.headers[name])]] : [],
+    );
+    if (status === 200 && /^text\/event-stream/i.test(String(reply.headers['content-type']))) {
+      if (isStanding) onStanding(body);
+      return new Response(ReadableStream.from(bounded(body)) as BodyInit, { status, headers });
+    }
+    const chunks = [];
+    for await (const chunk of bounded(body)) chunks.push(chunk);
+    // The SDK would follow it, and so send the request again.
+    if (status >= 300 && status < 400)
+      throw new TargetError(`The server answered ${status}, and the gate follows no redirect`);
+    return new Response(chunks.length > 0 ? Buffer.concat(chunks) : null, { status, headers });
+  };
+}
+
+function agentFor(url: URL, connectMs: number, options: Agent.Options): Agent {
+  return new Agent({
+    ...options,
     // A call has its own time-out, which progress extends.
     headersTimeout: 0,
     bodyTimeout: 0,
@@ -21,24 +70,12 @@ export function guardedFetch(url: URL, connectMs: number): FetchLike {
         );
     },
   });
-  return async (_url, init = {}) => {
-    // Only a session needs a standing stream: some servers ping on it, and end a session that does not answer.
-    const given = new Headers(init.headers);
-    if (init.method === 'GET' && !given.has('last-event-id') && !given.has('mcp-session-id'))
-      return new Response(null, { status: 405 });
+}
 
-    const { body, status, headers } = await fetch(url, {
-      ...(init as UndiciInit),
-      dispatcher,
-      redirect: 'error',
-    });
-    const received = byteCounter();
-    const counting = new TransformStream<Uint8Array, Uint8Array>({
-      transform(chunk, controller) {
-        received(chunk.length);
-        controller.enqueue(chunk);
-      },
-    });
-    return new Response((body as ReadableStream | null)?.pipeThrough(counting), { status, headers: [...headers] });
-  };
+async function* bounded(body: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+  const received = byteCounter();
+  for await (const chunk of body) {
+    received(chunk.length);
+    yield chunk;
+  }
 }

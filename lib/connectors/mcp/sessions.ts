@@ -8,6 +8,7 @@ import { singleton } from '@/lib/base/singleton';
 import { type SessionOwner, type Target, TargetError } from '../connector';
 import { until } from '../failure';
 import { type Link, connect } from './connect';
+import { harmless } from './fetch';
 
 /** `id` is null where the server keeps no session, and so there is none to lose. */
 export type Session = { id: string | null; client: Client; tools: Tool[] };
@@ -23,13 +24,13 @@ type Held = {
   users: number;
   usedAt: number;
   idle?: NodeJS.Timeout;
-  /** Kept only while a process has promised to announce changes, and has announced none. */
-  listed?: { tools: Promise<Tool[]>; at: number };
+  /** Kept only while the server has promised to announce changes, and has announced none. */
+  listed?: { tools: Promise<Tool[]>; line: object; at: number };
 };
 
 /** For the admins' session, which only lists tools. Starting one is slow, so calls that follow closely share it. */
 const BRIEF_IDLE_MS = 3000;
-/** An agent's link to a server that keeps no session holds no socket either, and saves the next call a handshake. */
+/** An agent's link to a server that keeps no session keeps no socket either, and saves the next call a handshake. */
 const STATELESS_IDLE_MS = 60_000;
 const LIST_KEPT_MS = 30_000;
 
@@ -44,7 +45,8 @@ const held = singleton('mcp.sessions', () => new Map<string, Held>());
 
 /**
  * Gives `work` the session and the server's tools. Listing them first also finds a session that the server has dropped
- * before anything is sent in it. Only with `mayReuseList` does a process that announces changes go unasked.
+ * before anything is sent in it. Only with `mayReuseList` does a server that announces changes go unasked, and
+ * `work`, which must then be harmless, is done again if the session turns out to be gone.
  */
 export async function inSession<T>(
   target: Target,
@@ -53,21 +55,24 @@ export async function inSession<T>(
 ): Promise<T> {
   const session = find(target);
   const wasOpen = session.link !== undefined;
-  let listed = false;
+  let [isReused, isListed] = [false, false];
   clearTimeout(session.idle);
   session.users++;
   try {
     const link = await until(signal, session.ready);
-    const tools = await until(signal, toolsOf(session, link.client, mayReuseList));
-    listed = true;
+    const known = mayReuseList ? announcedTools(session, link) : null;
+    isReused = known !== null;
+    const tools = await until(signal, known ?? listTools(session, link));
+    isListed = true;
     return await until(signal, work({ id: link.isStateful ? session.id : null, client: link.client, tools }));
   } catch (error) {
     delete session.listed;
     // The protocol says 404 for a session that has ended. Many servers say 400.
-    const wasDropped = error instanceof SdkHttpError && [400, 404].includes(error.status) && !listed;
+    const seemsGone = error instanceof SdkHttpError && [400, 404].includes(error.status);
+    const wasDropped = seemsGone && !isListed;
     if (wasDropped) retire(session);
     else if (!(error instanceof ProtocolError || error instanceof TargetError)) void retireIfStuck(session);
-    if (!wasDropped || !wasOpen) throw error;
+    if (!(wasDropped && wasOpen) && !(seemsGone && isReused)) throw error;
   } finally {
     session.usedAt = performance.now();
     if (--session.users === 0) void rest(session);
@@ -119,17 +124,22 @@ async function takePlace(session: Held): Promise<void> {
   session.counted = true;
 }
 
-/** Never from the client's cache, whose lifetime the server chooses. */
-function toolsOf(session: Held, client: Client, mayReuse: boolean): Promise<Tool[]> {
-  const { target, listed } = session;
-  if (mayReuse && listed && performance.now() < listed.at + LIST_KEPT_MS) return listed.tools;
-  const offered = client.getServerCapabilities()?.tools;
+function announcedTools({ listed }: Held, link: Link): Promise<Tool[]> | null {
+  return listed?.line === link.line() && performance.now() < listed.at + LIST_KEPT_MS ? listed.tools : null;
+}
+
+/**
+ * Never from the client's cache, whose lifetime the server chooses. Nor is a stateless server's subscription taken as
+ * a promise to announce changes: the official SDK grants one for servers that never do.
+ */
+function listTools(session: Held, link: Link): Promise<Tool[]> {
+  const offered = link.client.getServerCapabilities()?.tools;
   if (!offered) return Promise.resolve([]);
-  const tools = client
-    .listTools(undefined, { cacheMode: 'bypass', timeout: target.timeoutMs })
+  const line = link.line();
+  const tools = link.client
+    .listTools(undefined, { ...harmless, cacheMode: 'bypass', timeout: session.target.timeoutMs })
     .then((list) => list.tools);
-  // Over HTTP an announcement can be lost, or have no stream to come by.
-  if (target.command !== undefined && offered.listChanged) session.listed = { tools, at: performance.now() };
+  if (line && offered.listChanged) session.listed = { tools, line, at: performance.now() };
   return tools;
 }
 
