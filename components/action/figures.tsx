@@ -117,7 +117,7 @@ function impactNote({ ways, keptMs, until, undone }: Reversal): ReactNode {
   const share = `${ways.filter((one) => one === way).length} of ${ways.length}`;
   if (way === 'irreversible' && ways.length > 1) return `${share} cannot be undone`;
   if (way === 'by_hand' && ways.length > 1) return `${share} cannot be undone here`;
-  if (way === 'here' && undone) return 'It has been undone';
+  if (way === 'here' && undone) return undone === 'undone' ? 'It has been undone' : 'It was undone, then done again';
   if (way === 'here' && until) {
     return (
       <>

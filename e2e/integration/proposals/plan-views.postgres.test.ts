@@ -95,6 +95,22 @@ test('a doubt in a plan shows the request and resource of its own step', async (
   });
 });
 
+test('a proposal stops reading as undone when its undo is undone', async () => {
+  const { ben, single, finish, review } = await scene();
+  const closed = await finish(await single(close()));
+  let last = closed;
+  for (const [before, after] of [
+    [undefined, 'undone'],
+    ['undone', 'redone'],
+    ['redone', 'undone'],
+  ]) {
+    const { undoId } = await undoAsMember(ben, { proposalId: last.id });
+    expect((await review(closed)).undo.reversal.undone).toBe(before);
+    last = await finish((await review({ id: undoId })).standing);
+    expect((await review(closed)).undo.reversal.undone).toBe(after);
+  }
+});
+
 test('"here" holds only while the undo is active and the body is kept, and an admin is told of a bad undo', async () => {
   const { ben, apply, single, finish, review } = await scene((file) => (file.retention = { purgeAfter: '30d' }));
   const closed = await single(close());

@@ -15,7 +15,10 @@ import { type WithParts, partsOf } from '../parts';
 import { type Row, loadRows } from '../rows';
 
 /** What the figure says. `ways` has one for each step. Retention ends `here`, at `until` once it has run. */
-export type Reversal = { ways: WayBack[]; keptMs?: number; until?: Date; undone?: boolean };
+export type Reversal = { ways: WayBack[]; keptMs?: number; until?: Date; undone?: Undone };
+
+/** `redone`: its undo was itself undone, so it holds again. */
+type Undone = 'undone' | 'redone';
 
 export type UndoView = {
   reversal: Reversal;
@@ -56,11 +59,25 @@ export async function describeUndo(tx: Tx, proposal: LoadedProposal, action: Act
   const period = ways.includes('here') ? await loadPeriod(tx) : null;
   const reversal = {
     ways,
-    undone: latest?.execution?.status === 'succeeded',
+    undone: latest ? await followUndos(tx, latest.id) : undefined,
     ...(period && { keptMs: durationMs(period) }),
     ...(period && execution?.settledAt && { until: after(execution.settledAt, period) }),
   };
   return { reversal, original, latest, offer: possible.offer, obstacle: possible.obstacle };
+}
+
+async function followUndos(tx: Tx, firstId: string): Promise<Undone | undefined> {
+  let undone: Undone | undefined;
+  for (let id: string | null = firstId; id;) {
+    const undo: { undoId: string | null } | null = await tx.db.proposal.findFirst({
+      where: { id, execution: { status: 'succeeded' } },
+      select: { undoId: true },
+    });
+    if (!undo) break;
+    undone = undone === 'undone' ? 'redone' : 'undone';
+    id = undo.undoId;
+  }
+  return undone;
 }
 
 /** `stuck`: the step was applied, and the gate cannot take it back. */
