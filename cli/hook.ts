@@ -27,14 +27,20 @@ export async function runWithArguments(args: string[]): Promise<void> {
 /** A Claude Code hook: reads one event on standard input. */
 export async function run(options: Options): Promise<void> {
   process.on('uncaughtException', block);
+  const stopped = new AbortController();
+  let isWaiting = false;
+  // While it waits, it first takes the proposal back, so that nobody reviews a call that can no longer run.
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'])
-    process.on(signal, () => block(new Error('The hook was stopped.')));
+    process.on(signal, () => (isWaiting ? stopped.abort() : block(new Error('The hook was stopped.'))));
   try {
     const waitMs = waitMsOf(options);
     setTimeout(() => block(new Error('The gate did not answer in time.')), waitMs + GRACE_MS).unref();
     const event = await readEvent();
-    const connection = connectWith({ ...agentSettings(options), retries: 4, fetch: lightFetch });
-    const output = await answerHook(connection, event, { waitMs, onPending: showLink });
+    // A call is soon blocked if the gate is down, but its report is worth waiting out a restart for.
+    const retries = event.hook_event_name === 'PreToolUse' ? 4 : 8;
+    const connection = connectWith({ ...agentSettings(options), retries, fetch: lightFetch });
+    const onPending = (proposal: Proposal): void => ((isWaiting = true), showLink(proposal));
+    const output = await answerHook(connection, event, { waitMs, onPending, signal: stopped.signal });
     const verdict = output.hookSpecificOutput;
     if (verdict?.permissionDecision === 'deny') block(new Error(verdict.permissionDecisionReason));
     process.stdout.write(`${JSON.stringify(output)}\n`, () => process.exit(0));

@@ -87,5 +87,6 @@ async function bundle() {
   // The gate serves these two files, because the clients are on no registry.
   const { writeWheel } = await import('./wheel.js');
   writeWheel(path.join(ROOT, 'sdk/python'), path.join(ROOT, 'dist'));
+  rmSync(path.join(ROOT, 'sdk/typescript/dist'), { recursive: true, force: true });
   await run(['npm', 'pack', './sdk/typescript', '--pack-destination=dist', '--ignore-scripts=false', ...AS_IF_ALONE]);
 }

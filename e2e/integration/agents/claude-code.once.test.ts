@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { findShippedPack } from '@/lib/operations/packs/shipped-packs';
+import { editProposal } from '@/lib/proposals/intake/edit';
 import { listHistory } from '@/lib/views/history/list-history';
 import { allowKind, offerAllowance } from '@/lib/workspace/policy/allow-kind';
 import { Countersign } from '@/sdk/typescript/src';
@@ -38,7 +39,7 @@ async function inProject(change = (_file) => {}) {
     if (verdict.permissionDecision === 'allow') await hook({ ...event, hook_event_name: 'PostToolUse', ...after });
     return { waited, verdict, ...(await sdk.get((await sdk.list()).data[0].id)) };
   };
-  return { ...scene, root, project, call };
+  return { ...scene, sdk, root, project, call };
 }
 
 test('routine calls pass, end as Claude Code said, lock nothing, and stay out of History', async () => {
@@ -101,18 +102,46 @@ test('a write shows what it replaces, but never a secret, and follows links', as
 
 test('an admin’s own Bash that takes only the tool’s input still gets just that', async () => {
   const input = { type: 'object', additionalProperties: false, properties: { command: {}, description: {} } };
-  const { call } = await inProject((file) =>
+  const { call, sdk } = await inProject((file) =>
     file.operations.push({ name: 'Bash', scope: 'deploy', impact: 'read', input }),
   );
   const given = { command: 'ls', description: 'List' };
   expect((await call('Bash', given)).action.arguments).toEqual(given);
+  const again = {
+    hook_event_name: 'PreToolUse',
+    session_id: 's',
+    tool_use_id: 'toolu_1',
+    tool_name: 'Bash',
+    tool_input: given,
+  };
+  expect((await gateHook(sdk)(again)).hookSpecificOutput.permissionDecisionReason).toContain('permitted once already');
 });
 
-test('a tool whose own operation the agent is not granted goes to a person', async () => {
-  const { call } = await inProject((file) =>
-    file.operations.push({ name: 'Ship', scope: 'shipping', impact: 'read', input: { type: 'object' } }),
+test('an admin’s own operation is not passed over for the pack’s because the agent lacks its grant', async () => {
+  const { sdk } = await inProject((file) =>
+    file.operations.push({ name: 'TodoWrite', scope: 'other', impact: 'irreversible', input: { type: 'object' } }),
   );
-  expect(await call('Ship', { to: 'all' })).toMatchObject({ waited: true, operation: 'OtherTool' });
+  const event = { hook_event_name: 'PreToolUse', session_id: 's', tool_name: 'TodoWrite', tool_input: { todos: [] } };
+  expect((await gateHook(sdk)(event)).hookSpecificOutput.permissionDecisionReason).toContain('grant');
+});
+
+test.each([
+  ['Bash', { command: 'rm -rf src' }, (args) => ({ ...args, _context: { ...args._context, folder: '/elsewhere' } })],
+  ['mcp__db__read', {}, (args) => ({ ...args, tool: 'mcp__db__other' })],
+])('an edit of %s that the hook cannot carry out is not allowed', async (tool_name, tool_input, change) => {
+  const { sdk, ada, project } = await inProject();
+  const onPending = (proposal) => {
+    const { id: proposalId, actionHash, action, editedBy } = proposal;
+    if (editedBy) return ada.approve(proposal);
+    return editProposal(ada, { proposalId, actionHash, arguments: change(action.arguments) });
+  };
+  const event = { hook_event_name: 'PreToolUse', session_id: 's', cwd: project, tool_name, tool_input };
+  const { hookSpecificOutput: verdict } = await gateHook(sdk, { onPending })(event);
+  expect(verdict).toMatchObject({
+    permissionDecision: 'deny',
+    permissionDecisionReason: expect.stringContaining('cannot do'),
+  });
+  expect((await sdk.list()).data[0].execution.status).toBe('failed');
 });
 
 test('rehearse counts what would pass, wait and be denied, spends budgets, and stores nothing', async () => {

@@ -1,9 +1,11 @@
 import { describe, expect, it, vi } from 'vitest';
 import { editProposal } from '@/lib/proposals/intake/edit';
+import { pauseAgent } from '@/lib/workspace/agents/pause-agent';
 import { Countersign } from '@/sdk/typescript/src';
 import { gateHook } from '@/sdk/typescript/src/claude';
 import { freePort } from '@/scripts/commands/free-port.js';
 import { commandPath, runProgram } from '../../support/command';
+import { startRelay } from '../../support/relay';
 import { setUp } from '../../support/scene';
 import { named } from '../../support/workspace';
 
@@ -22,8 +24,9 @@ async function hooked(change?) {
   const scene = await setUp(change);
   const sdk = new Countersign({ url: scene.gate.url, key: scene.agent.key });
   const proposals = async () => (await sdk.list()).data;
-  const command = async (input: unknown, { args = [], env = {} } = {}) =>
+  const command = async (input: unknown, { args = [], env = {}, signal = undefined } = {}) =>
     runProgram([process.execPath, await commandPath(), 'hook', ...args], {
+      signal,
       input: typeof input === 'string' ? input : JSON.stringify(input),
       env: { COUNTERSIGN_URL: scene.gate.url, COUNTERSIGN_KEY: scene.agent.key, ...env },
     });
@@ -67,6 +70,21 @@ describe('countersign hook', () => {
     });
   });
 
+  it('waits through a gate that is away for longer than its retries, and takes the proposal back when stopped', async () => {
+    const { command, gate, pending, proposals } = await hooked();
+    const relay = await startRelay(gate.url);
+    let drops = 0;
+    const drop = () => (++drops < 6 ? (relay.on('?wait=', drop), 'drop') : undefined);
+    relay.on('?wait=', drop);
+    const stop = new AbortController();
+    void command(event(), { env: { COUNTERSIGN_URL: relay.url }, args: ['--wait', '9m'], signal: stop.signal });
+    await pending();
+    await expect.poll(() => drops).toBe(6);
+
+    stop.abort();
+    await expect.poll(proposals).toMatchObject([{ ended: { cause: 'cancelled' } }]);
+  });
+
   it('blocks on every failure of its own', async () => {
     const { command } = await hooked();
     const failures = {
@@ -75,7 +93,7 @@ describe('countersign hook', () => {
       JSON: command('{"hook_event_name":'),
       'too large to keep exactly': command(JSON.stringify(event()).replace('"web"', '9007199254740993')),
       'unknown option': command(event(), { args: ['--wiat', '1m'] }),
-      'could not be reached': command(event(), { env: { COUNTERSIGN_URL: `http://127.0.0.1:${await freePort()}` } }),
+      ECONNREFUSED: command(event(), { env: { COUNTERSIGN_URL: `http://127.0.0.1:${await freePort()}` } }),
     };
 
     for (const [cause, run] of Object.entries(failures))
@@ -147,8 +165,52 @@ describe('gateHook', () => {
     expect(askings.map(decisionOf).filter((decision) => decision === 'allow')).toHaveLength(1);
 
     await gateHook(new Countersign({ url: gate.url, key: otherAgent.key }))(event({ hook_event_name: 'PostToolUse' }));
-    await gateHook(sdk)(event({ hook_event_name: 'PostToolUse', tool_input: { service: 'db' } }));
+    await gateHook(sdk)(event({ hook_event_name: 'PostToolUse', tool_use_id: 'toolu_2' }));
     expect(await proposals()).toMatchObject([{ execution: { status: 'running' } }]);
+  });
+
+  it('gives each outcome to the call with that id, however alike the calls are and however often it is sent', async () => {
+    const { sdk, proposals } = await hooked(unreviewed);
+    const hook = gateHook(sdk);
+    const calls = [
+      ['a', 'web'],
+      ['a', 'db'],
+      ['b', 'web'],
+      ['c', 'web'],
+    ];
+    for (const [tool_use_id, service] of calls) await hook(event({ tool_use_id, tool_input: { service } }));
+
+    const changed = event({
+      hook_event_name: 'PostToolUseFailure',
+      tool_use_id: 'b',
+      tool_input: { service: 'web', more: 1 },
+    });
+    await hook(changed);
+    await hook(changed);
+    await hook(event({ hook_event_name: 'PostToolUse', tool_use_id: 'a' }));
+    const statuses = (await proposals()).reverse().map(({ execution }) => execution.status);
+    expect(statuses).toEqual(['succeeded', 'running', 'errored', 'running']);
+  });
+
+  it('says so when the answer that would have allowed a call is lost, or does not come', async () => {
+    const { gate, agent } = await hooked(unreviewed);
+    const relay = await startRelay(gate.url);
+    const hook = gateHook(new Countersign({ url: relay.url, key: agent.key }));
+    relay.on('toolu_1', () => 'drop the answer');
+    expect((await hook(event())).hookSpecificOutput.permissionDecisionReason).toContain('answer was lost');
+
+    const giveUp = new AbortController();
+    relay.on('toolu_2', () => (giveUp.abort(), new Promise(() => {})));
+    const { hookSpecificOutput } = await hook(event({ tool_use_id: 'toolu_2' }), undefined, { signal: giveUp.signal });
+    expect(hookSpecificOutput.permissionDecisionReason).toContain('did not answer in time');
+  });
+
+  it('takes back an approved call that it is refused the permit for', async () => {
+    const { sdk, ada, ben, proposals } = await hooked();
+    const onPending = async (proposal) => (await ben.approve(proposal), pauseAgent(ada, proposal.action.agentId, true));
+
+    expect(decisionOf(await gateHook(sdk, { onPending })(event()))).toBe('deny');
+    expect(await proposals()).toMatchObject([{ ended: { cause: 'cancelled' } }]);
   });
 
   it('holds a call that needs nobody through its delay', async () => {

@@ -1,4 +1,3 @@
-import { allowsSomewhere } from '@/lib/access/grants';
 import { isGateError } from '@/lib/base/errors';
 import { inPipeline } from '@/lib/db/pipeline';
 import type { Sql } from '@/lib/db/sql-tx';
@@ -18,26 +17,26 @@ const COMMON_TOOLS = ['Bash', 'Read', 'Edit', 'Write', 'Glob', 'Grep'];
 export async function askForTool(agent: Caller, use: Use & ToolCall): Promise<Asked> {
   const ask = async (offered: OperationDefinition[] | null): Promise<Asked> => {
     const { form, ...call } = toGateCall(use, offered);
-    const { proposal, permitted } = await propose(agent, { ...call, runId: use.runId }, keyOf(use), { permit: true });
+    const { proposal, permitted } = await propose(agent, { ...call, runId: use.runId }, keyOf(use).key, {
+      permit: true,
+    });
     return { permitted: permitted === true, form, proposal };
   };
   try {
     if (COMMON_TOOLS.includes(use.tool)) return await ask(null);
   } catch (error) {
-    // An admin's own operation of this name may take the tool's input and nothing more.
-    if (!isGateError(error, 'invalid_arguments')) throw error;
+    // An admin's own operation of this name may take the tool's input and nothing more, and so may an earlier try.
+    if (!isGateError(error, 'invalid_arguments', 'idempotency_key_reused')) throw error;
   }
-  return ask(await offeredFor(agent, use.tool));
+  return ask(await operationsFor(agent, use.tool));
 }
 
-async function offeredFor({ workspaceId, agentId }: Caller, tool: string): Promise<OperationDefinition[]> {
-  const read = (sql: Sql): Promise<[{ grants: string[] }[], ...(LoadedOperation | null)[]]> =>
-    Promise.all([
-      sql<{ grants: string[] }>('SELECT grants FROM agents WHERE workspace_id = $1 AND id = $2', workspaceId, agentId),
-      ...[tool, ...SHARED_OPERATIONS].map((name) => loadOperation({ sql, workspace: { id: workspaceId } }, { name })),
-    ]);
-  const [[agent], ...operations] = await inPipeline(workspaceId, 'none', read, (_tx, found) => found);
-  return operations
-    .flatMap((operation) => (operation?.status === 'active' ? operation.definition : []))
-    .filter(({ scope }) => allowsSomewhere(agent!.grants, scope));
+/** Granted or not: an agent that lacks the grant for an admin's own operation must not fall back on the pack's. */
+async function operationsFor({ workspaceId }: Caller, tool: string): Promise<OperationDefinition[]> {
+  const read = (sql: Sql): Promise<(LoadedOperation | null)[]> =>
+    Promise.all(
+      [tool, ...SHARED_OPERATIONS].map((name) => loadOperation({ sql, workspace: { id: workspaceId } }, { name })),
+    );
+  const operations = await inPipeline(workspaceId, 'none', read, (_tx, found) => found);
+  return operations.flatMap((operation) => (operation?.status === 'active' ? operation.definition : []));
 }

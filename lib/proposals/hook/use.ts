@@ -15,7 +15,11 @@ export const useSchema = z.strictObject({
 
 export type Use = z.output<typeof useSchema>;
 
-/** Some models use one id for many calls, so the input is part of it. Keyed, since that may hold a secret. */
-export function keyOf({ runId, callId, tool, input }: Use): string {
-  return keyedDigest([runId, callId, tool, input]);
+/**
+ * Some models use one id for many calls, so the input is part of the idempotency key, in a digest that gives no secret
+ * away. Every key for that id lies between `from` and `to`.
+ */
+export function keyOf({ runId, callId, tool, input }: Use): { key: string; from: string; to: string } {
+  const call = keyedDigest([runId, callId, tool]);
+  return { key: `${call}:0:${keyedDigest([callId, input])}`, from: `${call}:0`, to: `${call}:1` };
 }

@@ -1,5 +1,4 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { allowsSomewhere } from '@/lib/access/grants';
 import type { Action } from '@/lib/action/action';
 import { GateError, isGateError } from '@/lib/base/errors';
 import type { Agent, Member } from '@/lib/db/generated/client';
@@ -48,10 +47,10 @@ export async function rehearseCalls(slug: string, agentName: string, calls: Call
     );
     await nextTurn();
   }
-  const granted = snapshot.operations.filter(({ definition }) =>
-    allowsSomewhere(snapshot.agent.grants, definition.scope),
-  );
-  return { operations: granted.map(({ name, definition }) => ({ name, input: definition.input })), results };
+  return {
+    operations: snapshot.operations.map(({ name, definition }) => ({ name, input: definition.input })),
+    results,
+  };
 }
 
 async function rehearseCall(call: Call, snapshot: Snapshot): Promise<Rehearsed> {

@@ -2,6 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Proposal } from './api.js';
 import { type CallContext, type ToolInput, contextOf } from './claude-context.js';
+import { RefusedError } from './errors.js';
 import { execute } from './execute.js';
 import { type FollowOptions, describeEdit, latest } from './follow.js';
 import { type Connection, proposalPath, send } from './http.js';
@@ -41,12 +42,24 @@ type Asked = { permitted: boolean; form: 'plain' | 'beside' | 'inside'; proposal
 /** Claude takes an `updatedInput` for these as the user's answer, and then does not ask them. */
 const ASK_THE_USER = ['AskUserQuestion', 'ExitPlanMode'];
 
-export async function answerHook(connection: Connection, event: HookInput, options: HookOptions): Promise<HookOutput> {
+export async function answerHook(
+  connection: Connection,
+  event: HookInput,
+  options: HookOptions & Pick<FollowOptions, 'signal'>,
+): Promise<HookOutput> {
   const { hook_event_name: name, session_id: runId, tool_use_id: callId = '', tool_name: tool = '' } = event;
   const use = { runId, callId, tool, input: (event.tool_input ?? {}) as ToolInput };
   if (name === 'PreToolUse') {
-    // A hook that throws lets the tool run.
-    const verdict = await ask(connection, use, event.cwd, options).catch((error: Error) => deny(error.message));
+    const { waitMs = 50_000, signal: stopped, onPending } = options;
+    const giveUp = new AbortController();
+    const abort = (): void => giveUp.abort();
+    const timer = setTimeout(abort, stopped?.aborted ? 0 : waitMs);
+    stopped?.addEventListener('abort', abort);
+    const verdict = await ask(connection, use, event.cwd, { signal: giveUp.signal, onPending })
+      // A hook that throws lets the tool run.
+      .catch((error: Error) => deny(explain(error)));
+    clearTimeout(timer);
+    stopped?.removeEventListener('abort', abort);
     return { hookSpecificOutput: { hookEventName: name, ...verdict } };
   }
   if (name === 'PostToolUse' || name === 'PostToolUseFailure') {
@@ -74,17 +87,27 @@ function outcomeOf(
   return interrupted === true ? 'errored' : 'succeeded';
 }
 
+function explain({ name, message, cause }: Error): string {
+  if (name === 'AbortError') return 'The gate did not answer in time, and nothing was done.';
+  return cause instanceof Error && cause.message ? `${message} (${cause.message})` : message;
+}
+
 async function ask(
   connection: Connection,
   use: Use,
   folder: string | undefined,
-  { waitMs = 50_000, onPending }: HookOptions,
+  { signal, onPending }: FollowOptions & { signal: AbortSignal },
 ): Promise<Verdict> {
-  const signal = AbortSignal.timeout(waitMs);
   const context = contextOf(use.tool, use.input, folder);
-  const asked = await send<Asked>(connection, { path: '/claude-code/ask', body: { ...use, context }, signal });
+  let wasLost = false;
+  const request = { path: '/claude-code/ask', body: { ...use, context }, signal, onLostReply: () => (wasLost = true) };
+  const asked = await send<Asked>(connection, request);
   const first = asked.proposal;
   const { own, toInput } = translation(asked, use.input, context);
+  const beyondInput = ({ action }: Proposal): unknown[] => [
+    asked.form !== 'plain' && action?.arguments._context,
+    asked.form === 'inside' && action?.arguments.tool,
+  ];
   const allow = ({ reviewUrl }: Proposal, approved: ToolInput): Verdict => ({
     permissionDecision: 'allow',
     permissionDecisionReason: `Approved at ${reviewUrl}`,
@@ -93,21 +116,30 @@ async function ask(
   if (asked.permitted) return allow(first, approvedArguments(first, first, own));
 
   const current = await latest(connection, { proposal: first, edit: null }, { signal });
+  if (current.proposal.execution && wasLost) return deny("The gate's answer was lost, so nothing was done. Try again.");
   if (current.proposal.execution) return deny('This call has been permitted once already, and may not run again.');
   try {
-    const { grant, edit, proposal } = await execute(connection, first, { arguments: own, signal, onPending });
+    // A wait outlasts a restart of the gate.
+    const patient = { ...connection, retries: Infinity };
+    const { grant, edit, proposal } = await execute(patient, first, { arguments: own, signal, onPending });
     if (!grant)
       return deny(`This has been carried out already. Its result: ${JSON.stringify(proposal.execution?.result)}`);
-    if (first.status === 'pending' && !isDeepStrictEqual(contextOf(use.tool, use.input, folder), context)) {
+    const isMoved = first.status === 'pending' && !isDeepStrictEqual(contextOf(use.tool, use.input, folder), context);
+    if (isMoved || !isDeepStrictEqual(beyondInput(proposal), beyondInput(first))) {
       await report(connection, proposal.id, { status: 'failed' });
-      return deny('The file or the branch changed while this waited for approval, so nothing was done. Try again.');
+      return deny(
+        isMoved
+          ? 'The file or the branch changed while this waited for approval, so nothing was done. Try again.'
+          : `A reviewer changed the tool or where it runs, which the hook cannot do, so nothing was done. ${proposal.reviewUrl}`,
+      );
     }
     return {
       ...allow(proposal, grant.arguments),
       ...(edit && { additionalContext: describeEdit({ ...edit, arguments: toInput(edit.arguments) }) }),
     };
   } catch (error) {
-    if (!signal.aborted) throw error;
+    if (error instanceof RefusedError) await takeBack(connection, first.id).catch(() => {});
+    if (error instanceof RefusedError || !signal.aborted) throw error;
     const { reviewUrl } = await takeBack(connection, first.id);
     return deny(`Nobody approved this in time, and nothing was done. Ask the user before you try again. ${reviewUrl}`);
   }
