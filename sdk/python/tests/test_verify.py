@@ -1,4 +1,5 @@
 import asyncio
+import os
 import time
 
 import jwt
@@ -8,7 +9,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from countersign import VerificationError, current_permit, verify_permit, verify_webhook
 
 
-def test_a_permit_is_accepted_once_and_only_for_its_own_request(open_stage):
+def test_a_permit_is_accepted_once_and_only_for_its_own_request(open_stage, monkeypatch):
     stage, used = open_stage(reviews=["approve"]), set()
     permit = stage.gate.guard("deploy", on_pending=stage.review)(lambda service: current_permit().permit)("web")
     expected = {
@@ -20,6 +21,10 @@ def test_a_permit_is_accepted_once_and_only_for_its_own_request(open_stage):
     }
     claims = jwt.decode(permit, options={"verify_signature": False})
     forged = jwt.encode(claims, Ed25519PrivateKey.generate(), "EdDSA", jwt.get_unverified_header(permit))
+    # The keys of a gate on this machine are not asked of a proxy, which this stands in for.
+    monkeypatch.setenv("http_proxy", os.environ["STAGES_URL"])
+    monkeypatch.setenv("no_proxy", "")
+    monkeypatch.setattr("urllib.request._opener", None)
 
     for wrong in ({"workspace_id": "other"}, {"audience": "billing"}, {"audience": None}, {"arguments": {}}):
         with pytest.raises(VerificationError):

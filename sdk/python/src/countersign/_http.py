@@ -18,7 +18,7 @@ WAIT_SECONDS = 25
 WAIT = f"?wait={WAIT_SECONDS}"
 _TIMEOUT = httpx.Timeout(120, connect=10)
 _LONGEST_RETRY_AFTER_SECONDS = 60
-_LOOPBACK = re.compile(r"https?://(localhost|127(\.\d+){3}|\[::1])(:\d+)?")
+LOOPBACK = re.compile(r"https?://(localhost|127(\.\d+){3}|\[::1])(:\d+)?")
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,7 @@ async def _attempt(connection: Connection, path: str, headers: dict[str, str], c
     try:
         response = await connection.io.request(
             # A proxy named in the environment cannot reach this machine's gate, and would be shown the key.
-            {"trust_env": not _LOOPBACK.fullmatch(connection.url), **connection.httpx_options},
+            {"trust_env": not LOOPBACK.fullmatch(connection.url), **connection.httpx_options},
             method="GET" if content is None else "POST",
             url=f"{connection.url}/api/v1{path}",
             headers=headers,

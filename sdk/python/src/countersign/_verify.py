@@ -3,11 +3,12 @@ import functools
 import hmac
 import json
 import time
+import urllib.request
 from collections.abc import Callable, Mapping
 from datetime import datetime, timezone
 from typing import TYPE_CHECKING, Any
 
-from ._http import gate_url
+from ._http import LOOPBACK, gate_url
 from ._io import require_finished
 from ._json import digest
 from .errors import VerificationError
@@ -95,6 +96,21 @@ def verify_permit(
 
 @functools.cache
 def _keys(issuer: str) -> "PyJWKClient":
-    from jwt import PyJWKClient
+    from jwt import PyJWKClient, PyJWKClientConnectionError
 
-    return PyJWKClient(f"{issuer}/.well-known/jwks.json")
+    class WithoutProxy(PyJWKClient):
+        """A proxy named in the environment cannot reach this machine's gate, and could answer with keys of its own."""
+
+        def fetch_data(self) -> Any:
+            opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+            try:
+                with opener.open(self.uri, timeout=self.timeout) as response:
+                    keys = json.load(response)
+            except OSError as cause:
+                raise PyJWKClientConnectionError(f"the gate's keys could not be fetched: {cause}") from cause
+            if self.jwk_set_cache:
+                self.jwk_set_cache.put(keys)
+            return keys
+
+    client = WithoutProxy if LOOPBACK.fullmatch(issuer) else PyJWKClient
+    return client(f"{issuer}/.well-known/jwks.json")
