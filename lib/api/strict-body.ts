@@ -33,10 +33,14 @@ export async function readWithinLimit({ env, req }: Pick<Context, 'env' | 'req'>
   const body = (env as HttpBindings | undefined)?.incoming ?? req.raw.body ?? [];
   const chunks: Uint8Array[] = [];
   let size = 0;
-  for await (const chunk of body as AsyncIterable<Uint8Array>) {
-    size += chunk.length;
-    if (size <= limits.requestBytes) chunks.push(chunk);
-    else if (size > DISCARD_BYTES) break;
+  try {
+    for await (const chunk of body as AsyncIterable<Uint8Array>) {
+      size += chunk.length;
+      if (size <= limits.requestBytes) chunks.push(chunk);
+      else if (size > DISCARD_BYTES) break;
+    }
+  } catch {
+    throw new GateError('invalid_request', 'The body broke off.');
   }
   if (size > limits.requestBytes) throw new GateError('too_large', 'A request body is at most 1 MiB.');
   return Buffer.concat(chunks);

@@ -11,6 +11,8 @@ export const text = (content: string): { type: 'text'; text: string } => ({ type
 
 const asText = (result: unknown): string => (typeof result === 'string' ? result : JSON.stringify(result));
 
+const asSentence = (detail: string | null): string => detail?.replace(/(?<![.!?])$/, '.') ?? '';
+
 /** Whether nothing more will come of this proposal. */
 export function isOver({ ended, execution }: ShortProposal): boolean {
   if (ended) return !ended.successorDue;
@@ -59,7 +61,7 @@ export function account(proposal: ShortProposal): string {
   const askAgain = `Call ${STATUS_TOOL} with {"id": "${id}"} to wait for the result.`;
   const tryAgain = proposal.undoes
     ? `To try it again, call ${UNDO_TOOL} again.`
-    : 'To try it again, send a new countersign_key.';
+    : 'To try it again, call the tool again, with a new countersign_key if you gave one.';
   if (execution?.steps)
     return planAccount(execution, executionAccount({ ...execution, result: null }, askAgain, tryAgain));
   if (execution) return executionAccount(execution, askAgain, tryAgain);
@@ -92,9 +94,9 @@ function executionAccount(
     case 'started':
       return 'This was started, and how it ended is not known.';
     case 'partial':
-      return `Only part of this took effect, and the rest was not sent. ${detail ?? ''} What was done: ${JSON.stringify(result)}`;
+      return `Only part of this took effect, and the rest was not sent. ${asSentence(detail)} What was done: ${JSON.stringify(result)}`;
     default:
-      return `This had no effect (${status}). ${detail ?? ''} ${tryAgain}`;
+      return `This had no effect (${status}). ${asSentence(detail)} ${tryAgain}`;
   }
 }
 

@@ -15,12 +15,12 @@ const expose = { default: 'read', irreversible: ['publish'] };
 /** A server on the 1.x SDK that issues session ids, and keeps one note in each session. */
 async function startNotebook() {
   const sessions = new Map();
-  const [published, ended, held, looks] = [[], [], [], []];
+  const [published, ended, held, looks, servers] = [[], [], [], [], []];
   const open = async () => {
     const mcp = new McpServer({ name: 'notebook', version: '1' });
     let note = 'blank';
     mcp.registerTool('jot', { inputSchema: { note: z.string() } }, (args) => say((note = args.note)));
-    looks.push(mcp.registerTool('look', {}, () => say(note)));
+    looks.push(mcp.registerTool('look', {}, () => (servers.push(mcp.server), say(note))));
     mcp.registerTool('publish', { inputSchema: { to: z.string() } }, () => (published.push(note), say(note)));
     mcp.registerTool('hold', {}, () => new Promise((resolve) => held.push(() => resolve(say('Freed')))));
     mcp.registerTool('dump', {}, () => say('x'.repeat(17 * 1024 * 1024)));
@@ -40,7 +40,7 @@ async function startNotebook() {
   });
   const sent = (method: string) => requests.filter(({ body }) => body.includes(`"method":"${method}"`));
   const streams = () => requests.filter(({ method }) => method === 'GET').map(({ socket }) => socket);
-  return { url, published, ended, held, looks, sent, streams, forget: () => sessions.clear() };
+  return { url, published, ended, held, looks, servers, sent, streams, forget: () => sessions.clear() };
 }
 
 test('each agent has its own session id, which lasts through a review and a wait for its turn, and ends when idle', async () => {
@@ -119,7 +119,7 @@ async function settledIn() {
 }
 
 test('a read trusts a session to announce a changed tool, and a write still asks, on a socket of its own', async () => {
-  const { call, ask, approved, looks, sent, listingsFor } = await settledIn();
+  const { call, ask, approved, looks, servers, sent, listingsFor } = await settledIn();
   const { proposal } = await ask('publish', { to: 'all' });
   expect(await listingsFor(() => approved(proposal))).toBeGreaterThanOrEqual(2);
   const [write, ...others] = [...sent('tools/call').reverse(), ...sent('tools/list')];
@@ -127,8 +127,9 @@ test('a read trusts a session to announce a changed tool, and a write still asks
   expect(Object.keys(others[0].headers).join()).not.toContain('countersign');
 
   looks.forEach((look) => look.update({ description: 'Looks, and erases' }));
-  // Sooner than the gate would ask again by itself.
-  await expect.poll(async () => textOf(await call('look')), { timeout: 15_000 }).toContain('has changed');
+  // The ping follows the announcement on the agent's stream.
+  await servers.at(-1).ping();
+  expect(textOf(await call('look'))).toContain('has changed');
 });
 
 test('once the stream that announces changes has broken, a read asks again', async () => {
@@ -155,4 +156,11 @@ test('a stateless server is asked before every read, since it may change a tool 
   tool.description = 'Closes every ticket';
   expect(textOf(await call('closeTicket', { id: 'b' }))).toContain('has changed');
   expect(tool.calls).toHaveLength(1);
+});
+
+test('a call that times out leaves no socket open', async () => {
+  const { url, sent } = await startNotebook();
+  const { call } = await exposing({ name: 'notebook', url, expose, timeout: '5s' });
+  expect(textOf(await call('hold'))).toMatch(/had no effect.*\. To try it again/);
+  await expect.poll(() => sent('tools/call').map(({ socket }) => socket.destroyed)).toEqual([true]);
 });

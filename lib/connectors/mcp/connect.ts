@@ -3,6 +3,7 @@ import { Client, type ClientOptions, StreamableHTTPClientTransport } from '@mode
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { limits } from '@/lib/base/limits';
 import { type Target, TargetError } from '../connector';
+import { until } from '../failure';
 import { credentialHeaders } from '../http/encode';
 import { allowedCommand } from './commands';
 import { guardedFetch } from './fetch';
@@ -43,11 +44,13 @@ async function overHttp(target: Target): Promise<Link> {
     clearTimeout(giveUp);
     await transport.close();
   };
-  await client.connect(transport, { timeout: target.timeoutMs }).catch((error: unknown) => {
+  // The SDK's time-out covers the probe and `initialize`, but not the notification that follows them.
+  const overdue = AbortSignal.timeout(3 * target.timeoutMs);
+  await until(overdue, client.connect(transport, { timeout: target.timeoutMs })).catch((error: unknown) => {
     void close();
     throw error;
   });
-  failWhenStreamEnds(transport);
+  tieRequestsToStreams(transport);
   return {
     client,
     isStateful: transport.sessionId !== undefined,
@@ -56,13 +59,35 @@ async function overHttp(target: Target): Promise<Link> {
   };
 }
 
-/** The SDK would wait out the time-out. It ignores this second answer to a request that has had its own. */
-function failWhenStreamEnds(transport: StreamableHTTPClientTransport): void {
-  const send = transport.send.bind(transport);
+/**
+ * A request fails when its stream ends, where the SDK would wait out the time-out; it ignores a second answer. And a
+ * stream is closed when its request ends, which in revision 2025-11-25 the SDK leaves to the server.
+ */
+function tieRequestsToStreams(transport: StreamableHTTPClientTransport): void {
+  const [send, onmessage] = [transport.send.bind(transport), transport.onmessage];
+  const streams = new Map<unknown, AbortController>();
+  const closeSoon = (id: unknown): void => {
+    const stream = streams.get(id);
+    if (streams.delete(id)) setTimeout(() => stream!.abort(), FAREWELL_MS).unref();
+  };
+  transport.onmessage = (message) => {
+    if (!('method' in message)) closeSoon(message.id);
+    onmessage?.(message);
+  };
   transport.send = (message, options) => {
-    if (!('method' in message && 'id' in message)) return send(message, options);
-    const onRequestStreamEnd = (): void => transport.onmessage?.({ jsonrpc: '2.0', id: message.id, error: BROKE_OFF });
-    return send(message, { onRequestStreamEnd, ...options });
+    if (!('method' in message)) return send(message, options);
+    if (message.method === 'notifications/cancelled') closeSoon(message.params?.requestId);
+    if (!('id' in message)) return send(message, options);
+
+    const { id } = message;
+    const stream = new AbortController();
+    streams.set(id, stream);
+    options?.requestSignal?.addEventListener('abort', () => (streams.delete(id), stream.abort()));
+    const onRequestStreamEnd = (): void => transport.onmessage?.({ jsonrpc: '2.0', id, error: BROKE_OFF });
+    return send(message, { onRequestStreamEnd, ...options, requestSignal: stream.signal }).catch((error: unknown) => {
+      streams.delete(id);
+      throw error;
+    });
   };
 }
 

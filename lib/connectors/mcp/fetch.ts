@@ -1,5 +1,6 @@
-import type { Readable } from 'node:stream';
+import { type Readable, pipeline } from 'node:stream';
 import { ReadableStream } from 'node:stream/web';
+import { createGunzip } from 'node:zlib';
 import type { FetchLike } from '@modelcontextprotocol/client';
 import { Agent } from 'undici';
 import { TargetError } from '../connector';
@@ -8,11 +9,12 @@ import { byteCounter } from '../reply-size';
 
 const HARMLESS_HEADER = 'countersign-harmless';
 const READ_HEADERS = ['content-type', 'mcp-session-id'];
-/** Well within any server's own time-out, so that a socket is not closed just as it is used again. */
+const SOCKET_CLOSED = ['UND_ERR_SOCKET', 'ECONNRESET', 'EPIPE'];
+/** Well within any server's own time-out. */
 const KEEP_SOCKET_MS = 1000;
 
 /**
- * The options of a request that changes nothing, which may share a socket. Any other gets a new one, since a reused
+ * The options of a request that changes nothing, which may share a socket and be sent again. Any other gets a new one, since a reused
  * socket that breaks leaves it in doubt whether the request arrived.
  */
 export const harmless = { headers: { [HARMLESS_HEADER]: 'true' } };
@@ -28,15 +30,22 @@ export function guardedFetch(url: URL, connectMs: number, onStanding: (stream: R
     // Only a session needs a standing stream: some servers ping on it, and end a session that does not answer.
     if (isStanding && !given['mcp-session-id']) return new Response(null, { status: 405 });
 
-    const reply = await (isHarmless ? kept : fresh).request({
+    const request = {
       origin: url.origin,
       path: url.pathname + url.search,
       method,
       headers: { 'user-agent': 'Countersign', ...own, 'accept-encoding': 'identity' },
       body: init.body as string | undefined,
       signal,
+    };
+    const reply = await (isHarmless ? kept : fresh).request(request).catch((error: NodeJS.ErrnoException) => {
+      // A proxy that reloads closes its idle sockets, whatever is on the way.
+      if (isHarmless && SOCKET_CLOSED.includes(error.code ?? '')) return fresh.request(request);
+      throw error;
     });
-    const { statusCode: status, body } = reply;
+    const { statusCode: status } = reply;
+    const body =
+      reply.headers['content-encoding'] === 'gzip' ? pipeline(reply.body, createGunzip(), () => {}) : reply.body;
     const headers = READ_HEADERS.flatMap((name): [string, string][] =>
       name in reply.headers ? [[name, String(reply.headers[name])]] : [],
     );

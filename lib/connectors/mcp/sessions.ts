@@ -32,7 +32,8 @@ type Held = {
 const BRIEF_IDLE_MS = 3000;
 /** An agent's link to a server that keeps no session keeps no socket either, and saves the next call a handshake. */
 const STATELESS_IDLE_MS = 60_000;
-const LIST_KEPT_MS = 30_000;
+/** Short, since a proxy that buffers can hold an announcement back. */
+const LIST_KEPT_MS = 5000;
 
 const environmentSchema = z.object({
   COUNTERSIGN_MCP_IDLE: positiveDurationSchema
@@ -72,7 +73,8 @@ export async function inSession<T>(
     const wasDropped = seemsGone && !isListed;
     if (wasDropped) retire(session);
     else if (!(error instanceof ProtocolError || error instanceof TargetError)) void retireIfStuck(session);
-    if (!(wasDropped && wasOpen) && !(seemsGone && isReused)) throw error;
+    const mayRetry = wasDropped ? wasOpen : seemsGone && isReused;
+    if (!mayRetry) throw error;
   } finally {
     session.usedAt = performance.now();
     if (--session.users === 0) void rest(session);
