@@ -10,6 +10,7 @@ export const log: Logger = singleton('log', () =>
       timestamp: stdTimeFunctions.isoTime,
       formatters: { level: (level) => ({ level }) },
     },
-    process.stderr,
+    // Once the log's reader has gone, Next would log each failure to log, for ever, and the gate would answer nobody.
+    process.stderr.on('error', () => {}),
   ),
 );

@@ -1,7 +1,9 @@
 import pg from 'pg';
 import { expect, it, onTestFinished } from 'vitest';
+import { freePort } from '@/scripts/commands/free-port.js';
 import { commandPath, runProgram } from '../../support/command';
 import { gateSettings, runSql } from '../../support/database';
+import { startGateProcess } from '../../support/gate-process';
 
 it('lets two instances that reach the missing queue at the same moment both start', async () => {
   const { env, remove } = await gateSettings();
@@ -22,4 +24,13 @@ it('lets two instances that reach the missing queue at the same moment both star
   expect((await holder.query('SELECT * FROM pgboss.queue')).rows).toMatchObject([
     { name: 'countersign', policy: 'standard', retry_limit: 12, retry_backoff: true, expire_seconds: 120 },
   ]);
+});
+
+it('goes on answering once the reader of its log has gone', async () => {
+  const { env, remove } = await gateSettings();
+  const gate = await startGateProcess({ ...env, PORT: String(await freePort()), COUNTERSIGN_LOG_LEVEL: 'debug' });
+  onTestFinished(() => gate.kill().then(remove));
+  gate.child.stderr.destroy();
+
+  for (let asked = 0; asked < 5; asked++) expect((await fetch(`${gate.url}/api/health`)).status).toBe(200);
 });
