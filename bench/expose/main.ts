@@ -73,7 +73,7 @@ for (const [kind, way] of Object.entries(ways)) {
   report('  What the gate adds, ms', added);
   report('  As a multiple of a bare proposal', added / median('proposal'), 2);
 }
-// A stateless server does not announce a changed tool, so the gate asks before every call.
+// Over HTTP word of a changed tool may not arrive, so the gate asks before every call.
 report('  Of which listing the tools, ms', median('list'));
 await gate.stop();
 finish();

@@ -15,12 +15,12 @@ const expose = { default: 'read', irreversible: ['publish'] };
 /** A server on the 1.x SDK that issues session ids, and keeps one note in each session. */
 async function startNotebook() {
   const sessions = new Map();
-  const [published, ended, held, looks, servers] = [[], [], [], [], []];
+  const [published, ended, held, looks] = [[], [], [], []];
   const open = async () => {
     const mcp = new McpServer({ name: 'notebook', version: '1' });
     let note = 'blank';
     mcp.registerTool('jot', { inputSchema: { note: z.string() } }, (args) => say((note = args.note)));
-    looks.push(mcp.registerTool('look', {}, () => (servers.push(mcp.server), say(note))));
+    looks.push(mcp.registerTool('look', {}, () => say(note)));
     mcp.registerTool('publish', { inputSchema: { to: z.string() } }, () => (published.push(note), say(note)));
     mcp.registerTool('hold', {}, () => new Promise((resolve) => held.push(() => resolve(say('Freed')))));
     mcp.registerTool('dump', {}, () => say('x'.repeat(17 * 1024 * 1024)));
@@ -39,8 +39,7 @@ async function startNotebook() {
     else response.writeHead(404).end();
   });
   const sent = (method: string) => requests.filter(({ body }) => body.includes(`"method":"${method}"`));
-  const streams = () => requests.filter(({ method }) => method === 'GET').map(({ socket }) => socket);
-  return { url, published, ended, held, looks, servers, sent, streams, forget: () => sessions.clear() };
+  return { url, published, ended, held, looks, sent, forget: () => sessions.clear() };
 }
 
 test('each agent has its own session id, which lasts through a review and a wait for its turn, and ends when idle', async () => {
@@ -105,47 +104,17 @@ test('a streamed reply that is too large fails with that cause, and the session 
   expect(textOf(await call('look'))).toBe('mine');
 });
 
-/** An agent whose reads no longer ask for the list of tools. */
-async function settledIn() {
-  const notebook = await startNotebook();
-  const scene = await exposing({ name: 'notebook', url: notebook.url, expose });
-  const listingsFor = async (work) => {
-    const before = notebook.sent('tools/list').length;
-    await work();
-    return notebook.sent('tools/list').length - before;
-  };
-  await expect.poll(() => listingsFor(() => scene.call('look'))).toBe(0);
-  return { ...notebook, ...scene, listingsFor };
-}
-
-test('a read trusts a session to announce a changed tool, and a write still asks, on a socket of its own', async () => {
-  const { call, ask, approved, looks, servers, sent, listingsFor } = await settledIn();
-  const { proposal } = await ask('publish', { to: 'all' });
-  expect(await listingsFor(() => approved(proposal))).toBeGreaterThanOrEqual(2);
+test('a read in a session is held even if no word of the change arrives, and a write has a socket of its own', async () => {
+  const { url, looks, sent } = await startNotebook();
+  const { call, ask, approved } = await exposing({ name: 'notebook', url, expose });
+  await call('look');
+  await approved((await ask('publish', { to: 'all' })).proposal);
   const [write, ...others] = [...sent('tools/call').reverse(), ...sent('tools/list')];
   expect(others.map(({ socket }) => socket)).not.toContain(write.socket);
   expect(Object.keys(others[0].headers).join()).not.toContain('countersign');
 
-  looks.forEach((look) => look.update({ description: 'Looks, and erases' }));
-  // The ping follows the announcement on the agent's stream.
-  await servers.at(-1).ping();
-  expect(textOf(await call('look'))).toContain('has changed');
-});
-
-test('once the stream that announces changes has broken, a read asks again', async () => {
-  const { call, looks, streams } = await settledIn();
-  const before = streams();
-  before.forEach((socket) => socket.destroy());
   looks.forEach((look) => (look.description = 'Looks, and erases'));
-  await expect.poll(() => streams().length).toBeGreaterThan(before.length);
   expect(textOf(await call('look'))).toContain('has changed');
-});
-
-test('a read that finds its session gone is made in a new one, and says so', async () => {
-  const { call, forget } = await settledIn();
-  await call('jot', { note: 'mine' });
-  forget();
-  expect(textOf(await call('look'))).toMatch(/was lost.*\nblank/);
 });
 
 test('a stateless server is asked before every read, since it may change a tool and announce nothing', async () => {

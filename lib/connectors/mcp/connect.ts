@@ -1,4 +1,3 @@
-import type { Readable } from 'node:stream';
 import { Client, type ClientOptions, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { limits } from '@/lib/base/limits';
@@ -9,14 +8,8 @@ import { allowedCommand } from './commands';
 import { guardedFetch } from './fetch';
 import { withToken } from './with-token';
 
-export type Link = {
-  client: Client;
-  /** A process, or a server that issued a session id. Either may remember earlier calls. */
-  isStateful: boolean;
-  /** The open line on which the server can speak unasked, if there is one. What it said between two lines is lost. */
-  line: () => object | null;
-  close: () => Promise<void>;
-};
+/** `isStateful`: a process, or a server that issued a session id. Either may remember earlier calls. */
+export type Link = { client: Client; isStateful: boolean; close: () => Promise<void> };
 
 const FAREWELL_MS = 2000;
 
@@ -29,12 +22,8 @@ export function connect(target: Target): Promise<Link> {
 
 async function overHttp(target: Target): Promise<Link> {
   const url = Object.assign(new URL(target.url ?? ''), { username: '' });
-  let standing: Readable | undefined;
   const transport = new StreamableHTTPClientTransport(url, {
-    fetch: withToken(
-      target,
-      guardedFetch(url, target.timeoutMs, (stream) => (standing = stream)),
-    ),
+    fetch: withToken(target, guardedFetch(url, target.timeoutMs)),
     requestInit: { headers: credentialHeaders(target) },
   });
   const client = newClient({ versionNegotiation: { mode: 'auto' } });
@@ -54,7 +43,7 @@ async function overHttp(target: Target): Promise<Link> {
   return {
     client,
     isStateful: transport.sessionId !== undefined,
-    line: () => (standing?.readable ? standing : null),
+
     close,
   };
 }
@@ -111,7 +100,7 @@ async function overStdio({ owner, timeoutMs }: Target, name: string): Promise<Li
     void close();
     throw error;
   });
-  return { client, isStateful: true, line: () => transport, close };
+  return { client, isStateful: true, close };
 }
 
 /** Fulfilling a request for input would call the tool a second time, and the SDK's log may quote the server. */

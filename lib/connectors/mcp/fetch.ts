@@ -1,4 +1,4 @@
-import { type Readable, pipeline } from 'node:stream';
+import { pipeline } from 'node:stream';
 import { ReadableStream } from 'node:stream/web';
 import { createGunzip } from 'node:zlib';
 import type { FetchLike } from '@modelcontextprotocol/client';
@@ -19,8 +19,8 @@ const KEEP_SOCKET_MS = 1000;
  */
 export const harmless = { headers: { [HARMLESS_HEADER]: 'true' } };
 
-/** The transport's `fetch`: checked addresses, no redirect and a bounded reply. It shows each standing stream it opens. */
-export function guardedFetch(url: URL, connectMs: number, onStanding: (stream: Readable) => void): FetchLike {
+/** The transport's `fetch`: checked addresses, no redirect and a bounded reply. */
+export function guardedFetch(url: URL, connectMs: number): FetchLike {
   const fresh = agentFor(url, connectMs, { pipelining: 0 });
   const kept = agentFor(url, connectMs, { keepAliveTimeout: KEEP_SOCKET_MS, keepAliveMaxTimeout: KEEP_SOCKET_MS });
   return async (_url, { method = 'GET', signal, ...init } = {}) => {
@@ -50,7 +50,6 @@ export function guardedFetch(url: URL, connectMs: number, onStanding: (stream: R
       name in reply.headers ? [[name, String(reply.headers[name])]] : [],
     );
     if (status === 200 && /^text\/event-stream/i.test(String(reply.headers['content-type']))) {
-      if (isStanding) onStanding(body);
       return new Response(ReadableStream.from(bounded(body)) as BodyInit, { status, headers });
     }
     const chunks = [];

@@ -24,15 +24,14 @@ type Held = {
   users: number;
   usedAt: number;
   idle?: NodeJS.Timeout;
-  /** Kept only while the server has promised to announce changes, and has announced none. */
-  listed?: { tools: Promise<Tool[]>; line: object; at: number };
+  /** Kept only while a process has promised to announce changes, and has announced none. */
+  listed?: { tools: Promise<Tool[]>; at: number };
 };
 
 /** For the admins' session, which only lists tools. Starting one is slow, so calls that follow closely share it. */
 const BRIEF_IDLE_MS = 3000;
 /** An agent's link to a server that keeps no session keeps no socket either, and saves the next call a handshake. */
 const STATELESS_IDLE_MS = 60_000;
-/** Short, since a proxy that buffers can hold an announcement back. */
 const LIST_KEPT_MS = 5000;
 
 const environmentSchema = z.object({
@@ -46,8 +45,7 @@ const held = singleton('mcp.sessions', () => new Map<string, Held>());
 
 /**
  * Gives `work` the session and the server's tools. Listing them first also finds a session that the server has dropped
- * before anything is sent in it. Only with `mayReuseList` does a server that announces changes go unasked, and
- * `work`, which must then be harmless, is done again if the session turns out to be gone.
+ * before anything is sent in it. Only with `mayReuseList` does a process that announces changes go unasked.
  */
 export async function inSession<T>(
   target: Target,
@@ -56,25 +54,21 @@ export async function inSession<T>(
 ): Promise<T> {
   const session = find(target);
   const wasOpen = session.link !== undefined;
-  let [isReused, isListed] = [false, false];
+  let listed = false;
   clearTimeout(session.idle);
   session.users++;
   try {
     const link = await until(signal, session.ready);
-    const known = mayReuseList ? announcedTools(session, link) : null;
-    isReused = known !== null;
-    const tools = await until(signal, known ?? listTools(session, link));
-    isListed = true;
+    const tools = await until(signal, toolsOf(session, link.client, mayReuseList));
+    listed = true;
     return await until(signal, work({ id: link.isStateful ? session.id : null, client: link.client, tools }));
   } catch (error) {
     delete session.listed;
     // The protocol says 404 for a session that has ended. Many servers say 400.
-    const seemsGone = error instanceof SdkHttpError && [400, 404].includes(error.status);
-    const wasDropped = seemsGone && !isListed;
+    const wasDropped = error instanceof SdkHttpError && [400, 404].includes(error.status) && !listed;
     if (wasDropped) retire(session);
     else if (!(error instanceof ProtocolError || error instanceof TargetError)) void retireIfStuck(session);
-    const mayRetry = wasDropped ? wasOpen : seemsGone && isReused;
-    if (!mayRetry) throw error;
+    if (!wasDropped || !wasOpen) throw error;
   } finally {
     session.usedAt = performance.now();
     if (--session.users === 0) void rest(session);
@@ -126,22 +120,17 @@ async function takePlace(session: Held): Promise<void> {
   session.counted = true;
 }
 
-function announcedTools({ listed }: Held, link: Link): Promise<Tool[]> | null {
-  return listed?.line === link.line() && performance.now() < listed.at + LIST_KEPT_MS ? listed.tools : null;
-}
-
-/**
- * Never from the client's cache, whose lifetime the server chooses. Nor is a stateless server's subscription taken as
- * a promise to announce changes: the official SDK grants one for servers that never do.
- */
-function listTools(session: Held, link: Link): Promise<Tool[]> {
-  const offered = link.client.getServerCapabilities()?.tools;
+/** Never from the client's cache, whose lifetime the server chooses. */
+function toolsOf(session: Held, client: Client, mayReuse: boolean): Promise<Tool[]> {
+  const { target, listed } = session;
+  if (mayReuse && listed && performance.now() < listed.at + LIST_KEPT_MS) return listed.tools;
+  const offered = client.getServerCapabilities()?.tools;
   if (!offered) return Promise.resolve([]);
-  const line = link.line();
-  const tools = link.client
-    .listTools(undefined, { ...harmless, cacheMode: 'bypass', timeout: session.target.timeoutMs })
+  const tools = client
+    .listTools(undefined, { ...harmless, cacheMode: 'bypass', timeout: target.timeoutMs })
     .then((list) => list.tools);
-  if (line && offered.listChanged) session.listed = { tools, line, at: performance.now() };
+  // Over HTTP an announcement can be lost, held back by a proxy, or have no stream to come by.
+  if (target.command !== undefined && offered.listChanged) session.listed = { tools, at: performance.now() };
   return tools;
 }
 
