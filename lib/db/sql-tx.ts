@@ -52,24 +52,27 @@ export function statementName(text: string): string {
   return names.get(text) ?? '';
 }
 
-/** Seals the transaction that `sql` runs in. Its owner calls `flush` before the commit, and `committed` after it. */
-export async function enterWorkspace(
-  sql: Sql,
-  workspaceId: string,
-  lock: AuthorityLock,
-): Promise<{ tx: SqlTx; committed: () => void }> {
-  type Entered = { now: Date; workspace: WorkspaceState | null };
-  const [entered] = await sql<Entered>('SELECT * FROM enter_workspace($1, $2)', workspaceId, lock);
-  if (!entered?.workspace) throw new GateError('not_found', 'There is no such workspace.');
+/** Its owner calls `tx.flush` before the commit, and `committed` after it. */
+export type Entered = { tx: SqlTx; committed: () => void };
 
+export type Seen = Pick<SqlTx, 'workspace' | 'now'>;
+
+/** Seals the transaction that `sql` runs in. */
+export async function enterWorkspace(sql: Sql, workspaceId: string, lock: AuthorityLock): Promise<Entered> {
+  const [seen] = await sql<Partial<Seen>>('SELECT * FROM enter_workspace($1, $2)', workspaceId, lock);
+  if (!seen?.workspace) throw new GateError('not_found', 'There is no such workspace.');
+  return asEntered(sql, lock, seen as Seen);
+}
+
+export function asEntered(sql: Sql, lock: AuthorityLock, { workspace, now }: Seen): Entered {
   const actions: (() => void)[] = [];
   const topics = new Map<string, unknown>();
   const batches = new Map<BatchWriter<never>, unknown[]>();
   const tx: SqlTx = {
     sql,
     lock,
-    workspace: entered.workspace,
-    now: entered.now,
+    workspace,
+    now,
     afterCommit: (action) => void actions.push(action),
     announce: (topic, news) => void topics.set(topic, news),
     batch: (write, item) => void (batches.get(write)?.push(item) ?? batches.set(write, [item])),

@@ -65,13 +65,16 @@ const READ_PROPOSALS = `
     WHERE workspace_id = $1 AND proposal_id = p.id AND p.id = ANY($3::text[]) LIMIT 1) b ON true
   WHERE p.workspace_id = $1 AND p.id = ANY($2::text[])`;
 
+export const lockOnly = (sql: Sql, workspaceId: string, ids: string[]): Promise<{ now: Date }[]> =>
+  sql(LOCK_PROPOSALS, workspaceId, ids);
+
 /** Locks the agents that may propose, then the proposals. The read is a later statement, so it sees what the last holder wrote. */
 export async function lockProposals(sql: Sql, workspaceId: string, wanted: Wanted): Promise<Locked> {
   const { proposers, proposalIds, knownBodies, partialIds, effectIds } = wanted;
   const bodyIds = proposalIds.filter((id) => wanted.needsBodies && !knownBodies.has(id));
   const [, [locked], found] = await Promise.all([
     proposers.length > 0 && sql(LOCK_AGENTS, proposers),
-    sql<{ now: Date }>(LOCK_PROPOSALS, workspaceId, proposalIds),
+    lockOnly(sql, workspaceId, proposalIds),
     proposalIds.length > 0 ? sql<Found>(READ_PROPOSALS, workspaceId, proposalIds, bodyIds, partialIds, effectIds) : [],
   ]);
   return { now: locked!.now, proposals: await Promise.all(found.map((one) => toProposal(one, wanted))) };

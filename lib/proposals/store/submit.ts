@@ -2,15 +2,18 @@ import { type Batch, inBatch } from '@/lib/base/batches';
 import { isGateError } from '@/lib/base/errors';
 import { limits } from '@/lib/base/limits';
 import { singleton } from '@/lib/base/singleton';
-import { inPipeline } from '@/lib/db/pipeline';
+import { inOneTrip, inPipeline } from '@/lib/db/pipeline';
 import { type SqlTx, retryingLostRaces } from '@/lib/db/sql-tx';
 import { refuseInsideTransaction } from '@/lib/db/transaction';
 import type { StoredConnection } from '@/lib/operations/connections/connection';
 import { type Command, type CommandOf, type Kind, type ReplyTo, applyCommand } from '../transitions/commands';
 import type { Next } from '../transitions/next';
+import type { State } from '../transitions/state';
+import { keepClaimedReads, takeClaimedState } from './claimed-reads';
 import { commit } from './commit';
 import { loadNamed, loadState } from './load';
-import { candidateOf, proposerOf, wantedBy } from './wanted';
+import { lockOnly } from './lock-proposals';
+import { type Wanted, candidateOf, proposerOf, wantedBy } from './wanted';
 
 const MOST_COMMANDS = 64;
 const MOST_BYTES = limits.actionBytes;
@@ -95,26 +98,35 @@ async function runBatch(workspaceId: string, batch: Batch<Command, unknown>): Pr
 
 /** One transaction under the shared authority lock: load, the transitions in order, write. */
 async function transact(workspaceId: string, commands: Command[], progress: { isSent: boolean }): Promise<unknown[]> {
-  const wanted = wantedBy(commands);
-  let begunAt = 0;
+  let begunAt = performance.now();
   let tellRunner = (_committed: boolean): void => {};
-  try {
-    const replies = await inPipeline(
+  const apply = async (tx: SqlTx, state: State): Promise<unknown[]> => {
+    const { runner } = attached;
+    state.freeSlots = runner?.freeSlots ?? null;
+    const replies = commands.map((command) => applyCommand(state, command));
+    keepClaimedReads(state);
+    if (runner) runner.take(workspaceId, state.next, new Promise((resolve) => (tellRunner = resolve)), begunAt);
+    else if (state.next.length > 0) tx.announce(DUE_TOPIC);
+    await commit(tx, state);
+    progress.isSent = true;
+    return replies;
+  };
+  const loading = (wanted: Wanted): Promise<unknown[]> =>
+    inPipeline(
       workspaceId,
       'shared',
       (sql) => ((begunAt = performance.now()), loadNamed({ sql, workspace: { id: workspaceId } }, wanted)),
-      async (tx, named) => {
-        const state = await loadState(tx, wanted, named);
-        const { runner } = attached;
-        state.freeSlots = runner?.freeSlots ?? null;
-        const replies = commands.map((command) => applyCommand(state, command));
-        if (runner) runner.take(workspaceId, state.next, new Promise((resolve) => (tellRunner = resolve)), begunAt);
-        else if (state.next.length > 0) tx.announce(DUE_TOPIC);
-        await commit(tx, state);
-        progress.isSent = true;
-        return replies;
-      },
+      async (tx, named) => apply(tx, await loadState(tx, wanted, named)),
     );
+  const knowing = (state: State): Promise<unknown[]> =>
+    inOneTrip(
+      state,
+      (sql) => lockOnly(sql, workspaceId, [...state.proposals.keys()]),
+      (tx) => apply(tx, state),
+    );
+  try {
+    const known = takeClaimedState(commands);
+    const replies = await (known ? knowing(known) : loading(wantedBy(commands)));
     tellRunner(true);
     return replies;
   } finally {
