@@ -1,25 +1,17 @@
-import {
-  type McpRequestContext,
-  McpServer,
-  ProtocolError,
-  createMcpHandler,
-  isLegacyRequest,
-  WebStandardStreamableHTTPServerTransport,
-} from '@modelcontextprotocol/server';
+import { type McpRequestContext, McpServer, ProtocolError, createMcpHandler } from '@modelcontextprotocol/server';
 import { TasksExtension, declaresTasksExtension } from '@modelcontextprotocol/server/ext/tasks';
 import { z } from 'zod';
 import { durationMs, durationSchema } from '@/lib/base/duration';
-import { isJsonObject } from '@/lib/base/json';
 import { log } from '@/lib/base/log';
 import { readEnvironment } from '@/lib/base/settings';
 import type { Progress } from '@/lib/connectors/connector';
-import { until } from '@/lib/connectors/failure';
 import type { Caller } from '@/lib/proposals/intake/propose';
 import { listOfferedOperations } from '@/lib/proposals/list-operations';
 import { version } from '@/lib/base/version';
 import { asRefusal, callTool } from './call-tool';
-import { hearCancellation, nameClient, passOnCancellation } from './cancelling';
+import { nameClient, passOnCancellation } from './cancelling';
 import { loadListings } from './exposed-tools';
+import { asPlainCall, callInOlderRevision, listedInOlderRevision } from './older-revision';
 import { getPrompt, listAll, readResource } from './resources-and-prompts';
 import { proposalsAsTasks } from './tasks';
 import { STATUS_TOOL, toolsFor } from './tools';
@@ -34,6 +26,7 @@ const environmentSchema = z.object({
 
 const seconds = (): number => durationMs(readEnvironment(environmentSchema).COUNTERSIGN_MCP_WAIT) / 1000;
 
+/** A longer wait needs a stream, or a proxy may close it. */
 const LONGEST_QUIET_SECONDS = 25;
 
 const handler = createMcpHandler((context) => serverFor(context.authInfo?.extra?.agent as Caller, context), {
@@ -42,31 +35,15 @@ const handler = createMcpHandler((context) => serverFor(context.authInfo?.extra?
 
 /** Answers one authenticated request, in either revision of the protocol. Nothing is kept between requests. */
 export async function serveMcp(agent: Caller, request: Request, body: unknown, hungUp: AbortSignal): Promise<Response> {
-  if (needsNoStream(body) && (await isLegacyRequest(request, body))) return answerInJson(agent, request, body, hungUp);
+  // For this the SDK would make a server and a stream, which adds a fifth to the time of a read.
+  const plain = asPlainCall(request, body);
+  if (plain && seconds() <= LONGEST_QUIET_SECONDS) {
+    const result = await callInOlderRevision(agent, plain, { seconds: seconds(), signal: hungUp, onProgress: null });
+    return Response.json({ jsonrpc: '2.0', id: plain.id, result });
+  }
   const authInfo = { token: '', clientId: agent.agentId, scopes: [], extra: { agent } };
   passOnCancellation(agent, request, body);
   return nameClient(body, await handler.fetch(request, { authInfo, parsedBody: body }));
-}
-
-/** A stream carries progress, and keeps a proxy from closing a long wait. */
-function needsNoStream(body: unknown): boolean {
-  if (!isJsonObject(body) || body.method !== 'tools/call' || !isJsonObject(body.params)) return false;
-  const { _meta: meta } = body.params;
-  return !(isJsonObject(meta) && 'progressToken' in meta) && seconds() <= LONGEST_QUIET_SECONDS;
-}
-
-/** In revision 2025-11-25 the SDK's handler always streams, which adds a tenth to the time of a read. */
-async function answerInJson(agent: Caller, request: Request, body: unknown, hungUp: AbortSignal): Promise<Response> {
-  const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true });
-  await serverFor(agent, { era: 'legacy', requestInfo: request }).connect(transport);
-  try {
-    return await until(hungUp, transport.handleRequest(request, { parsedBody: body }));
-  } catch (error) {
-    if (hungUp.aborted) return new Response(null, { status: 499 });
-    throw error;
-  } finally {
-    void transport.close();
-  }
 }
 
 function serverFor(agent: Caller, { era, requestInfo }: McpRequestContext): McpServer {
@@ -80,25 +57,25 @@ function serverFor(agent: Caller, { era, requestInfo }: McpRequestContext): McpS
 
   // Not `registerTool`, which would read every operation for every request, and check arguments before the gate does.
   server.setRequestHandler('tools/list', () =>
-    answer(async () => ({ tools: toolsFor(await listOfferedOperations(agent), await loadListings(agent)) })),
+    answer(async () => {
+      const tools = toolsFor(await listOfferedOperations(agent), await loadListings(agent));
+      return { tools: era === 'legacy' ? tools.map(listedInOlderRevision) : tools };
+    }),
   );
   server.setRequestHandler('tools/call', ({ params }, context) => {
     const { id, signal, notify } = context.mcpReq;
     const progressToken = context.mcpReq._meta?.progressToken;
-    const cancelled = new AbortController();
-    const stopHearing =
-      era === 'legacy' ? hearCancellation(agent, requestInfo, id, () => cancelled.abort()) : undefined;
     const onProgress = (progress: Progress): void =>
       void notify({ method: 'notifications/progress', params: { progressToken, ...progress } }).catch(() => {});
+    const options = { seconds: seconds(), signal, onProgress: progressToken === undefined ? null : onProgress };
+    if (era === 'legacy') return callInOlderRevision(agent, { request: requestInfo, id, call: params }, options);
     return callTool(agent, params, {
-      seconds: seconds(),
-      signal: AbortSignal.any([signal, cancelled.signal]),
-      isCancelled: () => (era === 'legacy' ? cancelled.signal : signal).aborted,
-      onProgress: progressToken === undefined ? null : onProgress,
+      ...options,
+      isCancelled: () => signal.aborted,
       asTask: declaresTasksExtension(context)
         ? (proposalId) => tasks.create(context, { context: { proposalId } })
         : null,
-    }).finally(stopHearing);
+    });
   });
 
   server.setRequestHandler('resources/list', () =>

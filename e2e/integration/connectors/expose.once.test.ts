@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { expect, test, vi } from 'vitest';
 import { z } from 'zod';
 import { closeSessions } from '@/lib/connectors/mcp/sessions';
@@ -7,7 +8,7 @@ import { editProposal } from '@/lib/proposals/intake/edit';
 import { loadReview } from '@/lib/views/review/load-review';
 import { configureExposure } from '@/lib/workspace/connections/configure-exposure';
 import { describeExposure } from '@/lib/workspace/connections/describe-exposure';
-import { allowCommands, exposing, textOf } from '../../support/exposing';
+import { allowCommands, connectClient, exposing, textOf } from '../../support/exposing';
 import { sql } from '../../support/gate';
 import { example } from '../../support/manual';
 import { startSampleServer } from '../../support/sample-server';
@@ -261,5 +262,20 @@ test('on a gate with several workspaces, a command is open only to those that it
     file.connections.pop();
     await apply(() => (named(file.connections, 'notebook').expose.default = 'irreversible'));
     expect(textOf(await call('look'))).toContain('has not allowed this workspace');
+  }
+});
+
+test("a client of the older revision gets a newer server's results that are not maps", async () => {
+  const either = z.union([z.object({ id: z.string() }), z.array(z.string())]);
+  const { url } = await startSampleServer((mcp) => {
+    mcp.registerTool('list', { outputSchema: z.array(z.string()) }, () => ({ content: [], structuredContent: ['a'] }));
+    mcp.registerTool('either', { outputSchema: either }, () => ({ content: [], structuredContent: { id: 'a' } }));
+  });
+  const { call } = await exposing({ name: 'sample', url, expose: { default: 'read' } });
+  const direct = await connectClient(new StreamableHTTPClientTransport(new URL(url)));
+
+  for (const options of [undefined, { onprogress() {} }]) {
+    expect(await call('list', {}, options)).toEqual(await direct.call('list'));
+    expect((await call('either', {}, options)).structuredContent).toEqual({ id: 'a' });
   }
 });

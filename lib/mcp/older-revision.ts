@@ -1,0 +1,60 @@
+// What differs for a client of revision 2025-11-25.
+import {
+  type CallToolResult,
+  type RequestId,
+  SUPPORTED_PROTOCOL_VERSIONS,
+  Server,
+  type Tool,
+} from '@modelcontextprotocol/server';
+import { z } from 'zod';
+import { type JsonObject, isJsonObject } from '@/lib/base/json';
+import { version } from '@/lib/base/version';
+import type { Caller } from '@/lib/proposals/intake/propose';
+import { type CallOptions, type ToolCall, callTool } from './call-tool';
+import { hearCancellation } from './cancelling';
+
+type Asked = { request: Request | undefined; id: RequestId; call: ToolCall };
+
+/** With no `_meta`, it asks for no progress. */
+const plainCallSchema = z.strictObject({
+  jsonrpc: z.literal('2.0'),
+  id: z.union([z.string(), z.int()]),
+  method: z.literal('tools/call'),
+  params: z.strictObject({ name: z.string(), arguments: z.custom<JsonObject>(isJsonObject).optional() }),
+});
+
+/** Until it is connected, a server speaks this revision. */
+const olderServer = new Server({ name: 'countersign', version });
+
+/** A call that can be answered in plain JSON, or null. The SDK refuses whatever is wrong with any other. */
+export function asPlainCall(request: Request, body: unknown): Asked | null {
+  const { headers } = request;
+  if (!SUPPORTED_PROTOCOL_VERSIONS.includes(headers.get('mcp-protocol-version') ?? '')) return null;
+  const { data } = plainCallSchema.safeParse(body);
+  return data && headers.get('accept')?.includes('application/json')
+    ? { request, id: data.id, call: data.params }
+    : null;
+}
+
+/** Here a request is cancelled by another, and `signal` says only that the connection was lost. */
+export async function callInOlderRevision(
+  agent: Caller,
+  { request, id, call }: Asked,
+  { signal, ...options }: Pick<CallOptions, 'seconds' | 'onProgress'> & { signal: AbortSignal },
+): Promise<CallToolResult> {
+  const over = new AbortController();
+  let cancelled = false;
+  if (signal.aborted) over.abort();
+  signal.addEventListener('abort', () => over.abort());
+  const stopHearing = hearCancellation(agent, request, id, () => ((cancelled = true), over.abort()));
+  const own = { signal: over.signal, isCancelled: () => cancelled, asTask: null };
+  const result = await callTool(agent, call, { ...options, ...own }).finally(stopHearing);
+  // Its structuredContent must be a map, so a newer server's list or text becomes `{ result }`.
+  return olderServer.projectCallToolResult(result, undefined);
+}
+
+/** The SDK describes `{ result }` for any schema but a map's, which would be wrong whenever a tool that may give either gives a map. */
+export function listedInOlderRevision(tool: Tool): Tool {
+  const { outputSchema, ...rest } = tool;
+  return !outputSchema || typeof outputSchema.type === 'string' ? tool : rest;
+}
