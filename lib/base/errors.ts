@@ -53,6 +53,8 @@ export type ErrorExtras = {
   retryAfterMs?: number;
   /** The target's own words, not masked. Only an admin's trial reads them. */
   said?: string;
+  /** The message holds no argument and nothing of a target's, so the log may have it. */
+  mayBeLogged?: true;
 };
 
 /** A refusal that is safe to show to whoever asked. The message says what to do next. */

@@ -70,7 +70,8 @@ export async function requireAcceptedTools(
     const tool = offered.find(({ terms }) => terms.name === name);
     if (tool && tool.status !== 'changed') return tool;
     const cause = tool ? 'has changed. An admin must accept the change' : 'is no longer offered. Tell an admin';
-    throw new GateError('cannot_resolve', `The tool "${name}" of the connection "${connection.name}" ${cause}.`);
+    const detail = `The tool "${name}" of the connection "${connection.name}" ${cause}.`;
+    throw new GateError('cannot_resolve', detail, { mayBeLogged: true });
   });
   const unseen = tools.filter(({ status }) => status === 'new');
   if (unseen.length > 0)

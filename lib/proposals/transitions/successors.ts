@@ -56,11 +56,11 @@ export function regenerate(state: State, proposal: ProposalState, now: Candidate
 
   // The comment goes into the log, so it names fields and never their values.
   const comment = isGateError(now)
-    ? `The action no longer resolves (${now.code}).`
+    ? `The action no longer resolves (${now.code}).${now.extras.mayBeLogged ? ` ${now.message}` : ''}`
     : `What the action rests on changed after it was proposed: ${namesOfChanges(body.action, now.action)}.`;
   endProposal(state, proposal, { cause: 'resource_changed', comment, successorId: candidate?.id });
   if (candidate) createSuccessor(state, proposal, candidate, regenerations);
-  const why = isGateError(now) ? ` ${now.message}` : '';
+  const why = isGateError(now) && !now.extras.mayBeLogged ? ` ${now.message}` : '';
   const next = candidate
     ? `Follow its successor, ${candidate.id}.`
     : 'Read the resources again before you propose anew.';
