@@ -133,3 +133,34 @@ test('a call that times out leaves no socket open', async () => {
   expect(textOf(await call('hold'))).toMatch(/had no effect.*\. To try it again/);
   await expect.poll(() => sent('tools/call').map(({ socket }) => socket.destroyed)).toEqual([true]);
 });
+
+test('a read that is refused lists the tools at most once, and lends that list to no later call', async () => {
+  const { url, looks, sent } = await startNotebook();
+  const { call } = await exposing({ name: 'notebook', url, expose });
+  await call('look');
+  await call('look');
+  const before = sent('tools/list').length;
+  for (let n = 0; n < 5; n++) expect(textOf(await call('jot', { note: n }))).toContain('invalid_arguments');
+  await expect.poll(() => sent('tools/list')).toHaveLength(before + 1);
+
+  await call('look');
+  const listed = sent('tools/list').length;
+  await call('jot', { note: 0 });
+  await expect.poll(() => sent('tools/list')).toHaveLength(listed + 1);
+  looks.forEach((look) => (look.description = 'Looks, and erases'));
+  const steps = [
+    { operation: 'look', arguments: {} },
+    { operation: 'jot', arguments: { note: 'next' } },
+  ];
+  expect(textOf(await call('countersign_plan', { steps }))).toContain('has changed');
+});
+
+test('the agent is told that a tool changed while its write was pending', async () => {
+  const { tool, connection, stop } = await startToolServer();
+  onTestFinished(stop);
+  const { ask, approved } = await exposing({ ...connection, expose: {} });
+  const { proposal } = await ask('closeTicket', { id: 'a' });
+  tool.description = 'Closes every ticket';
+  expect(textOf(await approved(proposal))).toMatch(/nothing was done.*"closeTicket".*An admin must accept the change/);
+  expect(tool.calls).toEqual([]);
+});

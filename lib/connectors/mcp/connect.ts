@@ -6,10 +6,11 @@ import { until } from '../failure';
 import { credentialHeaders } from '../http/encode';
 import { allowedCommand } from './commands';
 import { guardedFetch } from './fetch';
+import { type ToolFinder, toolFinder } from './find-tool';
 import { withToken } from './with-token';
 
 /** `isStateful`: a process, or a server that issued a session id. Either may remember earlier calls. */
-export type Link = { client: Client; isStateful: boolean; close: () => Promise<void> };
+export type Link = { client: Client; isStateful: boolean; finder?: ToolFinder; close: () => Promise<void> };
 
 const FAREWELL_MS = 2000;
 
@@ -22,8 +23,9 @@ export function connect(target: Target): Promise<Link> {
 
 async function overHttp(target: Target): Promise<Link> {
   const url = Object.assign(new URL(target.url ?? ''), { username: '' });
+  const finder = toolFinder(withToken(target, guardedFetch(url, target.timeoutMs)), target.timeoutMs);
   const transport = new StreamableHTTPClientTransport(url, {
-    fetch: withToken(target, guardedFetch(url, target.timeoutMs)),
+    fetch: finder.fetch,
     requestInit: { headers: credentialHeaders(target) },
   });
   const client = newClient({ versionNegotiation: { mode: 'auto' } });
@@ -40,12 +42,7 @@ async function overHttp(target: Target): Promise<Link> {
     throw error;
   });
   tieRequestsToStreams(transport);
-  return {
-    client,
-    isStateful: transport.sessionId !== undefined,
-
-    close,
-  };
+  return { client, isStateful: transport.sessionId !== undefined, finder, close };
 }
 
 /**

@@ -1,9 +1,9 @@
 import { gzipSync } from 'node:zlib';
-import { expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { serve } from '@/e2e/support/operation';
 import { startToolServer } from '@/e2e/support/tool-server';
 import { mcpConnector } from './connector';
-import { closeSessions } from './sessions';
+import { closeSessions, expectRead } from './sessions';
 import { describeServer } from './tools';
 
 function targetAt(url: string, timeoutMs = 60_000) {
@@ -43,9 +43,9 @@ async function serveBare(interfere) {
     'tools/call': { content: [] },
   };
   return serve(({ body }, response) => {
-    const { id, method } = JSON.parse(body);
+    const { id, method, params } = JSON.parse(body);
     const reply = { jsonrpc: '2.0', id, result: results[method] };
-    if (interfere(method, response, reply)) return;
+    if (interfere(method, response, reply, params)) return;
     return reply.result ? reply : void response.writeHead(id === undefined ? 202 : 400).end();
   });
 }
@@ -79,4 +79,142 @@ test('connects again after a handshake whose last message was never answered', a
   const target = targetAt(url, 500);
   await expect(describeServer(target)).rejects.toThrow('in time');
   await expect.poll(() => describeServer(target).catch(() => null), { timeout: 60_000 }).toMatchObject({ tools: [{}] });
+});
+
+const event = (message) => `event: message\ndata: ${JSON.stringify(message)}\n\n`;
+const asEvents = (response) => response.writeHead(200, { 'content-type': 'text/event-stream' });
+
+/** Sends the bare server's tool, as it was first listed. `count` leaves out that first exchange. */
+async function sender(interfere) {
+  const { url, requests } = await serveBare(interfere);
+  const target = targetAt(url);
+  const [{ digest }] = (await describeServer(target)).tools.filter(({ terms }) => terms.name === 'one');
+  requests.length = 0;
+  const count = (method) => requests.filter(({ body }) => JSON.parse(body).method === method).length;
+  const sending = { signal: new AbortController().signal, sendBy: Infinity, requireClaim: async () => {} };
+  const call = { tool: 'one', arguments: {}, toolDigest: digest };
+  const send = (more = {}) => mcpConnector.send(target, call, { ...sending, ...more });
+  return { send, count, key: url };
+}
+
+test('reads an answer that comes in pieces after an empty event, on a stream that stays open', async () => {
+  const { send } = await sender((method, response, reply) => {
+    if (method !== 'tools/call') return false;
+    const bytes = Buffer.from(
+      `id: 1\ndata:\n\n${event({ ...reply, result: { content: [{ type: 'text', text: 'é' }] } })}`,
+    );
+    const middle = bytes.indexOf('é') + 1;
+    return (
+      asEvents(response).write(bytes.subarray(0, middle), () =>
+        setTimeout(() => response.write(bytes.subarray(middle)), 20),
+      ),
+      true
+    );
+  });
+  expect(await send()).toMatchObject({ outcome: 'applied', reply: { text: 'é' } });
+});
+
+test.each(['end', 'destroy'])(
+  'a call whose stream meets its %s in the middle of the answer is unknown',
+  async (how) => {
+    const { send, count } = await sender(
+      (method, response, reply) =>
+        method === 'tools/call' && (asEvents(response).write(event(reply).slice(0, 30), () => response[how]()), true),
+    );
+    expect(await send()).toMatchObject({ outcome: 'unknown', detail: expect.stringContaining('broke off') });
+    expect(count('tools/call')).toBe(1);
+  },
+);
+
+test('a tool is checked in one listing, whatever is wrong with the others', async () => {
+  let others = [];
+  const { send, count } = await sender((method, _response, reply) => {
+    if (method === 'tools/list') reply.result = { tools: [...others, ...reply.result.tools] };
+  });
+  others = [{ name: 'broken' }];
+  expect([(await send()).outcome, (await send()).outcome, count('tools/list')]).toEqual(['applied', 'applied', 2]);
+});
+
+test.each([
+  ['changed', (tool) => [{ ...tool, description: 'Erases' }]],
+  ['changed, and listed again as it was', (tool) => [{ ...tool, description: 'Erases' }, tool]],
+  ['gone', () => []],
+])('a tool that is %s is not called', async (_case, change) => {
+  let listOf = (tool) => [tool];
+  const { send, count } = await sender((method, _response, reply) => {
+    if (method === 'tools/list') reply.result = { tools: listOf(reply.result.tools[0]) };
+  });
+  await send({ isRead: true });
+  listOf = change;
+  expect([(await send({ isRead: true })).outcome, count('tools/call')]).toEqual(['refused', 1]);
+});
+
+test('a list that answers another request, as from a cache, is not believed', async () => {
+  let [isCached, description] = [false, undefined];
+  const { send, count } = await sender((method, _response, reply) => {
+    if (method !== 'tools/list') return;
+    if (isCached) reply.id = 'earlier';
+    else reply.result = { tools: [{ ...reply.result.tools[0], description }] };
+    isCached = false;
+  });
+  [isCached, description] = [true, 'Erases'];
+  expect([(await send()).outcome, count('tools/call')]).toEqual(['refused', 0]);
+});
+
+test('a list of several pages is read from its first, with one request for each', async () => {
+  let onFirstPage = [];
+  const { send, count } = await sender((method, _response, reply, params) => {
+    if (method === 'tools/list' && !params?.cursor) reply.result = { tools: onFirstPage, nextCursor: 'two' };
+  });
+  expect([(await send()).outcome, count('tools/list')]).toEqual(['applied', 2]);
+  onFirstPage = [{ name: 'one', description: 'Erases', inputSchema: { type: 'object' } }];
+  expect((await send()).outcome).toBe('refused');
+});
+
+test('a tool is not taken for changed over a field that the SDK drops', async () => {
+  const inputSchema = JSON.parse('{"type": "object", "properties": {"__proto__": {}}}');
+  const { send } = await sender((method, _response, reply) => {
+    if (method === 'tools/list') reply.result = { tools: [{ name: 'one', inputSchema }] };
+  });
+  expect((await send()).outcome).toBe('applied');
+});
+
+test('a server that logs before it lists is still understood', async () => {
+  const said = { jsonrpc: '2.0', method: 'notifications/message', params: { level: 'info', data: 'Listing' } };
+  const { send } = await sender(
+    (method, response, reply) => method === 'tools/list' && asEvents(response).end(event(said) + event(reply)),
+  );
+  expect((await send()).outcome).toBe('applied');
+});
+
+describe('listing while the gate decides', () => {
+  async function listedEarly() {
+    const tool = {};
+    const scene = await sender((method, _response, reply) => {
+      if (method === 'tools/list') reply.result = { tools: [{ ...reply.result.tools[0], ...tool }] };
+    });
+    await scene.send({ isRead: true });
+    const now = vi.spyOn(performance, 'now').mockReturnValue(performance.now());
+    expect(expectRead(scene.key, true)).toBe(true);
+    await expect.poll(() => scene.count('tools/list'), { timeout: 60_000 }).toBe(2);
+    return { ...scene, tool, later: () => now.mockReturnValue(performance.now() + 101) };
+  }
+
+  test('saves the read its own listing, once', async () => {
+    const { send, count, tool } = await listedEarly();
+    expect([(await send({ isRead: true })).outcome, count('tools/list')]).toEqual(['applied', 2]);
+    tool.description = 'Erases';
+    expect((await send({ isRead: true })).outcome).toBe('refused');
+  });
+
+  test.each([
+    ['a write', () => {}, false],
+    ['a read that was slow to be allowed', ({ later }) => later(), true],
+    ['a read that arrived afterwards', ({ key }) => expect(expectRead(key, true)).toBe(false), true],
+  ])('does not stand for %s', async (_case, meanwhile, isRead) => {
+    const scene = await listedEarly();
+    scene.tool.description = 'Erases';
+    meanwhile(scene);
+    expect((await scene.send({ isRead })).outcome).toBe('refused');
+  });
 });

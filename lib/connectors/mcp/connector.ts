@@ -69,14 +69,16 @@ async function send(target: Target, call: ToolCall, sending: Sending): Promise<D
   const { signal, sendBy, isRead, onProgress, admitSession, requireClaim } = sending;
   const timing = { signal, timeout: target.timeoutMs, resetTimeoutOnProgress: true, onprogress: onProgress };
   const options = { ...timing, ...(isRead && harmless) };
+  const isAccepted = (tool: Tool): boolean => describeTool(tool).digest === call.toolDigest;
+  const expected = isProtocolRequest(call) ? undefined : { name: call.tool, matches: isAccepted };
   let called = false;
   try {
     return await inSession(
       target,
-      { signal, mayReuseList: isRead },
+      { signal, mayReuseList: isRead, expected },
       async ({ id, client, tools }): Promise<Delivery> => {
         const tool = tools.find(({ name }) => name === call.tool);
-        if (!isProtocolRequest(call) && (!tool || describeTool(tool).digest !== call.toolDigest)) {
+        if (expected && !(tool && isAccepted(tool))) {
           const cause = tool
             ? 'has changed, and was not called. An admin must accept the change'
             : 'is no longer offered';

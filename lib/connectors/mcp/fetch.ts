@@ -1,11 +1,11 @@
 import { pipeline } from 'node:stream';
-import { ReadableStream } from 'node:stream/web';
 import { createGunzip } from 'node:zlib';
 import type { FetchLike } from '@modelcontextprotocol/client';
 import { Agent } from 'undici';
 import { TargetError } from '../connector';
 import { openSocket } from '../http/socket';
 import { byteCounter } from '../reply-size';
+import { eventsResponse, streamResponse, wholeResponse } from './response';
 
 const HARMLESS_HEADER = 'countersign-harmless';
 const READ_HEADERS = ['content-type', 'mcp-session-id'];
@@ -18,13 +18,17 @@ const KEEP_SOCKET_MS = 1000;
  * socket that breaks leaves it in doubt whether the request arrived.
  */
 export const harmless = { headers: { [HARMLESS_HEADER]: 'true' } };
+export const listing = { headers: { [HARMLESS_HEADER]: 'listing' } };
+
+export const isListing = ({ headers }: RequestInit): boolean =>
+  headers instanceof Headers && headers.get(HARMLESS_HEADER) === 'listing';
 
 /** The transport's `fetch`: checked addresses, no redirect and a bounded reply. */
 export function guardedFetch(url: URL, connectMs: number): FetchLike {
   const fresh = agentFor(url, connectMs, { pipelining: 0 });
   const kept = agentFor(url, connectMs, { keepAliveTimeout: KEEP_SOCKET_MS, keepAliveMaxTimeout: KEEP_SOCKET_MS });
   return async (_url, { method = 'GET', signal, ...init } = {}) => {
-    const given = Object.fromEntries(new Headers(init.headers));
+    const given = Object.fromEntries(init.headers instanceof Headers ? init.headers : new Headers(init.headers));
     const { [HARMLESS_HEADER]: isHarmless, ...own } = given;
     const isStanding = method === 'GET' && !given['last-event-id'];
     // Only a session needs a standing stream: some servers ping on it, and end a session that does not answer.
@@ -46,18 +50,16 @@ export function guardedFetch(url: URL, connectMs: number): FetchLike {
     const { statusCode: status } = reply;
     const body =
       reply.headers['content-encoding'] === 'gzip' ? pipeline(reply.body, createGunzip(), () => {}) : reply.body;
-    const headers = READ_HEADERS.flatMap((name): [string, string][] =>
-      name in reply.headers ? [[name, String(reply.headers[name])]] : [],
-    );
-    if (status === 200 && /^text\/event-stream/i.test(String(reply.headers['content-type']))) {
-      return new Response(ReadableStream.from(bounded(body)) as BodyInit, { status, headers });
+    const read = READ_HEADERS.filter((name) => name in reply.headers);
+    const head = { status, headers: Object.fromEntries(read.map((name) => [name, String(reply.headers[name])])) };
+    if (status === 200 && /^text\/event-stream/i.test(head.headers['content-type'] ?? '')) {
+      return (method === 'POST' ? eventsResponse : streamResponse)(bounded(body), head);
     }
-    const chunks = [];
-    for await (const chunk of bounded(body)) chunks.push(chunk);
+    const response = await wholeResponse(bounded(body), head);
     // The SDK would follow it, and so send the request again.
     if (status >= 300 && status < 400)
       throw new TargetError(`The server answered ${status}, and the gate follows no redirect`);
-    return new Response(chunks.length > 0 ? Buffer.concat(chunks) : null, { status, headers });
+    return response;
   };
 }
 

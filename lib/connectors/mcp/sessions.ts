@@ -8,10 +8,18 @@ import { singleton } from '@/lib/base/singleton';
 import { type SessionOwner, type Target, TargetError } from '../connector';
 import { until } from '../failure';
 import { type Link, connect } from './connect';
-import { harmless } from './fetch';
+import { listing } from './fetch';
 
 /** `id` is null where the server keeps no session, and so there is none to lose. */
 export type Session = { id: string | null; client: Client; tools: Tool[] };
+
+type Needs = {
+  signal: AbortSignal;
+  /** Only with this does a process that announces changes go unasked. */
+  mayReuseList?: boolean;
+  /** If the server's tool of this name is as expected, the others may be left out. */
+  expected?: { name: string; matches: (tool: Tool) => boolean };
+};
 
 type Held = {
   id: string;
@@ -45,13 +53,10 @@ const held = singleton('mcp.sessions', () => new Map<string, Held>());
 
 /**
  * Gives `work` the session and the server's tools. Listing them first also finds a session that the server has dropped
- * before anything is sent in it. Only with `mayReuseList` does a process that announces changes go unasked.
+ * before anything is sent in it.
  */
-export async function inSession<T>(
-  target: Target,
-  { signal, mayReuseList = false }: { signal: AbortSignal; mayReuseList?: boolean },
-  work: (session: Session) => Promise<T>,
-): Promise<T> {
+export async function inSession<T>(target: Target, needs: Needs, work: (session: Session) => Promise<T>): Promise<T> {
+  const { signal } = needs;
   const session = find(target);
   const wasOpen = session.link !== undefined;
   let listed = false;
@@ -59,7 +64,7 @@ export async function inSession<T>(
   session.users++;
   try {
     const link = await until(signal, session.ready);
-    const tools = await until(signal, toolsOf(session, link.client, mayReuseList));
+    const tools = await until(signal, toolsOf(session, link, needs));
     listed = true;
     return await until(signal, work({ id: link.isStateful ? session.id : null, client: link.client, tools }));
   } catch (error) {
@@ -74,6 +79,12 @@ export async function inSession<T>(
     if (--session.users === 0) void rest(session);
   }
   return inSession(target, { signal }, work);
+}
+
+/** With `mayAsk`, an open, idle session lists its tools while the gate decides on a read. Says whether it has begun to. */
+export function expectRead(ownerKey: string, mayAsk: boolean): boolean {
+  const session = held.get(ownerKey);
+  return session?.link?.finder?.expectRead(mayAsk && session.users === 0) ?? false;
 }
 
 /** For a gate that is stopping. */
@@ -121,13 +132,18 @@ async function takePlace(session: Held): Promise<void> {
 }
 
 /** Never from the client's cache, whose lifetime the server chooses. */
-function toolsOf(session: Held, client: Client, mayReuse: boolean): Promise<Tool[]> {
+async function toolsOf(session: Held, { client, finder }: Link, needs: Needs): Promise<Tool[]> {
   const { target, listed } = session;
-  if (mayReuse && listed && performance.now() < listed.at + LIST_KEPT_MS) return listed.tools;
+  const { signal, mayReuseList, expected } = needs;
+  if (mayReuseList && listed && performance.now() < listed.at + LIST_KEPT_MS) return listed.tools;
   const offered = client.getServerCapabilities()?.tools;
-  if (!offered) return Promise.resolve([]);
+  if (!offered) return [];
+  const found = expected && (await finder?.find(expected, { signal, isRead: mayReuseList }));
+  if (found) return [found];
+  signal.throwIfAborted();
+
   const tools = client
-    .listTools(undefined, { ...harmless, cacheMode: 'bypass', timeout: target.timeoutMs })
+    .listTools(undefined, { ...listing, cacheMode: 'bypass', timeout: target.timeoutMs })
     .then((list) => list.tools);
   // Over HTTP an announcement can be lost, held back by a proxy, or have no stream to come by.
   if (target.command !== undefined && offered.listChanged) session.listed = { tools, at: performance.now() };

@@ -1,11 +1,14 @@
 // What the database knows of agents' sessions with MCP servers. The sessions themselves are in lib/connectors/mcp.
+import { setImmediate as yieldTurn } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import { singleton } from '@/lib/base/singleton';
 import type { SessionOwner } from '@/lib/connectors/connector';
 import { commandNamesFor } from '@/lib/connectors/mcp/commands';
+import { expectRead } from '@/lib/connectors/mcp/sessions';
 import { subscribe } from '@/lib/db/notices';
 import { inPipeline } from '@/lib/db/pipeline';
 import { acrossWorkspaces, inWorkspace } from '@/lib/db/transaction';
+import type { LoadedOperation } from '../load-operation';
 
 export const SESSION_LOST =
   'Your session with this server was lost, and with it whatever earlier calls had set up there, such as an open page.';
@@ -97,6 +100,15 @@ export function sessionCheck(
     return null;
   };
   return { admit, remark: async () => ((await isToBeTold) ? `. ${SESSION_LOST}` : '') };
+}
+
+/** For operations that are being proposed, and may yet be refused. `isNext`: if allowed, the call follows at once. */
+export async function announceReads(operations: LoadedOperation[], agentId: string, isNext: boolean): Promise<void> {
+  for (const { connection, definition } of operations) {
+    if (connection?.kind !== 'mcp' || definition.impact !== 'read') continue;
+    // The request is written in the next turn, and the server should have it before the gate sets to work.
+    if (expectRead(sessionOwner(connection, agentId).key, isNext)) await yieldTurn();
+  }
 }
 
 /** With no agent, the session is the admins', for listing tools. */

@@ -6,6 +6,7 @@ import type { JsonObject } from '@/lib/base/json';
 import type { AgentLimits } from '@/lib/base/limits';
 import { throttleInBlocks } from '@/lib/db/throttle';
 import { inWorkspace } from '@/lib/db/transaction';
+import { announceReads } from '@/lib/operations/connections/upstream-sessions';
 import type { LoadedOperation } from '@/lib/operations/load-operation';
 import { asksTarget } from '@/lib/operations/resolve/resolve-action';
 import { loadOperationOf, loadProposal } from '../load-proposal';
@@ -104,6 +105,8 @@ async function prepareWork(
   mayLookUp: boolean,
 ): Promise<Work> {
   const revision = revisionOf(operation);
+  const isNext = request.executeOnApproval === true && !Array.isArray(operation) && !asksTarget(operation);
+  await announceReads(eachOf(operation), caller.agentId, isNext);
   const given = await prepare(operation, request.arguments, caller.agentId).catch(refusalOf);
   if (isGateError(given)) return { prepared: { revision, refusal: given } };
 
