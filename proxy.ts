@@ -12,7 +12,9 @@ export function proxy(request: NextRequest): NextResponse {
     headers.set('x-forwarded-host', host);
   }
 
-  const policy = contentSecurityPolicy(newToken());
+  const nonce = newToken();
+  const policy = contentSecurityPolicy(nonce);
+  headers.set('x-countersign-nonce', nonce);
   headers.set('content-security-policy', policy);
   headers.set('x-countersign-path', request.nextUrl.pathname + request.nextUrl.search);
   const response = NextResponse.next({ request: { headers } });

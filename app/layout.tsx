@@ -1,5 +1,7 @@
 import type { Metadata } from 'next';
+import { headers } from 'next/headers';
 import type { ReactNode } from 'react';
+import { HoldEarlyForms } from '@/components/ui/early-forms';
 import './globals.css';
 
 export const metadata: Metadata = {
@@ -10,10 +12,13 @@ export const metadata: Metadata = {
 // Every page carries its request's nonce, so none can be rendered at build time.
 export const dynamic = 'force-dynamic';
 
-export default function RootLayout({ children }: { children: ReactNode }): ReactNode {
+export default async function RootLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
   return (
     <html lang="en">
-      <body>{children}</body>
+      <body>
+        <HoldEarlyForms nonce={(await headers()).get('x-countersign-nonce') ?? undefined} />
+        {children}
+      </body>
     </html>
   );
 }

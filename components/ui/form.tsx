@@ -63,7 +63,7 @@ export function Form<Data = undefined>(props: FormProps<Data>): ReactNode {
   const form = useRef<HTMLFormElement>(null);
   const sending = useRef(false);
   const [resets, setResets] = useState(0);
-  // Until the page's script has loaded, the browser posts the form itself.
+  // Until the page's script has loaded, the browser posts a form that has not been edited.
   const [posted, post] = useActionState<FormState<Data>, FormData>(action, { status: 'idle' });
   const [answer, send, pending] = useActionState<FormState<Data>, FormData>(async (_previous, data) => {
     try {
@@ -88,6 +88,12 @@ export function Form<Data = undefined>(props: FormProps<Data>): ReactNode {
     if (state.status === 'failed') form.current?.querySelector<HTMLElement>('[aria-invalid=true]')?.focus();
   }, [state]);
 
+  // `HoldEarlyForms` may be holding a press.
+  useEffect(() => {
+    form.current?.removeAttribute('data-asleep');
+    form.current?.dispatchEvent(new Event('awake'));
+  }, []);
+
   // React clears a form that it submits itself, even when the action refuses.
   const onSubmit = (event: SubmitEvent<HTMLFormElement>): void => {
     event.preventDefault();
@@ -99,7 +105,7 @@ export function Form<Data = undefined>(props: FormProps<Data>): ReactNode {
 
   return (
     <FormContext value={{ state, pending, versioned: seen !== undefined }}>
-      <form ref={form} action={post} onSubmit={onSubmit} className="space-y-4" {...listeners} {...rest}>
+      <form ref={form} data-asleep action={post} onSubmit={onSubmit} className="space-y-4" {...listeners} {...rest}>
         {Object.entries({ ...(slug && { [WORKSPACE_FIELD]: slug }), ...hidden }).map(([name, value]) => (
           <input key={name} type="hidden" name={name} value={value} />
         ))}

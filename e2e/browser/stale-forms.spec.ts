@@ -59,3 +59,44 @@ test('a stale form is refused, keeps what was typed, and undoes nothing when it 
   await expect(report(page)).toContainText('Someone else changed this first');
   await expect(page.getByText('The target answered')).toBeHidden();
 });
+
+/** Keeps the page's scripts from loading until the function that it gives is called. */
+async function withSlowScripts(page: Page) {
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  await page.route('**/_next/static/**/*.js', (route) => released.then(() => route.continue()));
+  return release;
+}
+
+test("a form that is sent before its page's script has loaded keeps what was typed, and is sent once", async ({
+  page,
+  setUp,
+  signIn,
+}) => {
+  const { home, agent } = await setUp();
+  const posts = [];
+  page.on('request', (request) => request.method() === 'POST' && posts.push(request.url()));
+  await signIn('ada');
+  let release = await withSlowScripts(page);
+  await page.goto(`${home}/settings/agents/new`, { waitUntil: 'commit' });
+  await page.getByLabel('Name').fill('helper');
+  await page.getByLabel('Grants').fill('*.refund');
+  await page.getByLabel('Name').press('Enter');
+  release();
+  await expect(page.getByRole('main').getByRole('alert')).toHaveText(/^Grants: Write a grant/);
+  await expect(page.getByLabel('Name')).toHaveValue('helper');
+  await expect(page.getByLabel('Grants')).toHaveValue('*.refund');
+  expect(posts).toHaveLength(1);
+
+  page.on('dialog', (dialog) => dialog.accept());
+  await signIn('ben');
+  const proposal = await agent.propose('deploy', { service: 'web' });
+  release = await withSlowScripts(page);
+  await page.goto(proposal.reviewUrl, { waitUntil: 'commit' });
+  await page.getByLabel('Comment').fill('Not on a Friday');
+  await page.getByRole('button', { name: 'Reject' }).click();
+  release();
+  await expect
+    .poll(async () => (await agent.get(proposal)).ended)
+    .toMatchObject({ cause: 'rejected', comment: 'Not on a Friday' });
+});
