@@ -68,6 +68,8 @@ export type Sending = {
   sendBy: number;
   /** The reply to a read may tell of a failure without being one. */
   isRead?: boolean;
+  /** Whether it was claimed in the commit in which the agent proposed it. */
+  isNew?: boolean;
   /** Fires at the attempt's deadline. */
   signal: AbortSignal;
   /** Durably notes a marker for `reconcile`. If it throws, the connector must not go on. */

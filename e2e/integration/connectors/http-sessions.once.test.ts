@@ -134,25 +134,37 @@ test('a call that times out leaves no socket open', async () => {
   await expect.poll(() => sent('tools/call').map(({ socket }) => socket.destroyed)).toEqual([true]);
 });
 
-test('a read that is refused lists the tools at most once, and lends that list to no later call', async () => {
+test('a read lists the tools once, and one that is refused lends its list to no other call', async () => {
   const { url, looks, sent } = await startNotebook();
-  const { call } = await exposing({ name: 'notebook', url, expose });
-  await call('look');
-  await call('look');
-  const before = sent('tools/list').length;
-  for (let n = 0; n < 5; n++) expect(textOf(await call('jot', { note: n }))).toContain('invalid_arguments');
-  await expect.poll(() => sent('tools/list')).toHaveLength(before + 1);
+  const { call, agent } = await exposing({ name: 'notebook', url, expose });
+  const earlier = await agent.propose('look', {});
+  const listingsOf = async (calls, expected) => {
+    await call('look');
+    const before = sent('tools/list').length;
+    await calls();
+    await expect.poll(() => sent('tools/list')).toHaveLength(before + expected);
+  };
+  const refused = async () => expect(textOf(await call('jot', { note: 0 }))).toContain('invalid_arguments');
+  // So that an early list is never too old, however slow the machine.
+  const clock = vi.spyOn(performance, 'now').mockReturnValue(performance.now());
+  onTestFinished(() => clock.mockRestore());
+  await listingsOf(() => call('look'), 1);
+  await listingsOf(async () => [await refused(), await refused(), await refused()], 1);
 
-  await call('look');
-  const listed = sent('tools/list').length;
-  await call('jot', { note: 0 });
-  await expect.poll(() => sent('tools/list')).toHaveLength(listed + 1);
-  looks.forEach((look) => (look.description = 'Looks, and erases'));
   const steps = [
     { operation: 'look', arguments: {} },
     { operation: 'jot', arguments: { note: 'next' } },
   ];
-  expect(textOf(await call('countersign_plan', { steps }))).toContain('has changed');
+  const others = [
+    async () => textOf(await call('countersign_plan', { steps })),
+    async () => (await agent.execute(earlier), textOf(await call('countersign_status', { id: earlier.id }))),
+  ];
+  for (const other of others) {
+    await listingsOf(refused, 1);
+    looks.forEach((look) => (look.description = 'Looks, and erases'));
+    expect(await other()).toContain('has changed');
+    looks.forEach((look) => delete look.description);
+  }
 });
 
 test('the agent is told that a tool changed while its write was pending', async () => {

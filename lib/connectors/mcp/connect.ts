@@ -7,12 +7,11 @@ import { credentialHeaders } from '../http/encode';
 import { allowedCommand } from './commands';
 import { guardedFetch } from './fetch';
 import { type ToolFinder, toolFinder } from './find-tool';
+import { FAREWELL_MS } from './response';
 import { withToken } from './with-token';
 
 /** `isStateful`: a process, or a server that issued a session id. Either may remember earlier calls. */
 export type Link = { client: Client; isStateful: boolean; finder?: ToolFinder; close: () => Promise<void> };
-
-const FAREWELL_MS = 2000;
 
 /** The gate's own error, for a stream that ended before its answer. */
 export const BROKE_OFF = { code: -1_000_001, message: "The server's reply broke off, or was over 16 MiB" };

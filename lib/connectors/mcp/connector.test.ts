@@ -187,13 +187,26 @@ test('a server that logs before it lists is still understood', async () => {
   expect((await send()).outcome).toBe('applied');
 });
 
+test('closes the streams that a server leaves open after its answers', async () => {
+  const open = new Set();
+  const { send } = await sender((_method, response, reply) => {
+    if (!reply.result) return false;
+    open.add(response.on('close', () => open.delete(response)));
+    return (asEvents(response).write(event(reply)), true);
+  });
+  expect((await send()).outcome).toBe('applied');
+  await expect.poll(() => open.size, { timeout: 60_000 }).toBe(0);
+});
+
 describe('listing while the gate decides', () => {
+  const newRead = { isRead: true, isNew: true };
+
   async function listedEarly() {
     const tool = {};
     const scene = await sender((method, _response, reply) => {
       if (method === 'tools/list') reply.result = { tools: [{ ...reply.result.tools[0], ...tool }] };
     });
-    await scene.send({ isRead: true });
+    await scene.send(newRead);
     const now = vi.spyOn(performance, 'now').mockReturnValue(performance.now());
     expect(expectRead(scene.key, true)).toBe(true);
     await expect.poll(() => scene.count('tools/list'), { timeout: 60_000 }).toBe(2);
@@ -202,19 +215,20 @@ describe('listing while the gate decides', () => {
 
   test('saves the read its own listing, once', async () => {
     const { send, count, tool } = await listedEarly();
-    expect([(await send({ isRead: true })).outcome, count('tools/list')]).toEqual(['applied', 2]);
+    expect([(await send(newRead)).outcome, count('tools/list')]).toEqual(['applied', 2]);
     tool.description = 'Erases';
-    expect((await send({ isRead: true })).outcome).toBe('refused');
+    expect((await send(newRead)).outcome).toBe('refused');
   });
 
   test.each([
-    ['a write', () => {}, false],
-    ['a read that was slow to be allowed', ({ later }) => later(), true],
-    ['a read that arrived afterwards', ({ key }) => expect(expectRead(key, true)).toBe(false), true],
-  ])('does not stand for %s', async (_case, meanwhile, isRead) => {
+    ['a write', () => {}, { isNew: true }],
+    ['a read that was proposed earlier', () => {}, { isRead: true }],
+    ['a read that was slow to be allowed', ({ later }) => later(), newRead],
+    ['a read that arrived afterwards', ({ key }) => expect(expectRead(key, true)).toBe(false), newRead],
+  ])('does not stand for %s', async (_case, meanwhile, sending) => {
     const scene = await listedEarly();
     scene.tool.description = 'Erases';
     meanwhile(scene);
-    expect((await scene.send({ isRead })).outcome).toBe('refused');
+    expect((await scene.send(sending)).outcome).toBe('refused');
   });
 });

@@ -66,11 +66,13 @@ async function lookUp(target: Target, call: ToolCall, looking: Looking): Promise
 }
 
 async function send(target: Target, call: ToolCall, sending: Sending): Promise<Delivery> {
-  const { signal, sendBy, isRead, onProgress, admitSession, requireClaim } = sending;
+  const { signal, sendBy, isRead, isNew, onProgress, admitSession, requireClaim } = sending;
   const timing = { signal, timeout: target.timeoutMs, resetTimeoutOnProgress: true, onprogress: onProgress };
   const options = { ...timing, ...(isRead && harmless) };
   const isAccepted = (tool: Tool): boolean => describeTool(tool).digest === call.toolDigest;
-  const expected = isProtocolRequest(call) ? undefined : { name: call.tool, matches: isAccepted };
+  const expected = isProtocolRequest(call)
+    ? undefined
+    : { name: call.tool, matches: isAccepted, isNewRead: isRead && isNew };
   let called = false;
   try {
     return await inSession(

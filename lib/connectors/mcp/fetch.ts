@@ -53,7 +53,8 @@ export function guardedFetch(url: URL, connectMs: number): FetchLike {
     const read = READ_HEADERS.filter((name) => name in reply.headers);
     const head = { status, headers: Object.fromEntries(read.map((name) => [name, String(reply.headers[name])])) };
     if (status === 200 && /^text\/event-stream/i.test(head.headers['content-type'] ?? '')) {
-      return (method === 'POST' ? eventsResponse : streamResponse)(bounded(body), head);
+      if (method !== 'POST') return streamResponse(bounded(body), head);
+      return eventsResponse(bounded(body), head, () => reply.body.destroy());
     }
     const response = await wholeResponse(bounded(body), head);
     // The SDK would follow it, and so send the request again.

@@ -4,13 +4,14 @@ import { randomUUID } from 'node:crypto';
 import type { FetchLike, ListToolsResult, Tool } from '@modelcontextprotocol/client';
 import { isListing } from './fetch';
 
-export type Expected = { name: string; matches: (tool: Tool) => boolean };
+/** `isNewRead`: it follows at once on its proposal, of which `expectRead` was told. No other call may use an early list. */
+export type Expected = { name: string; matches: (tool: Tool) => boolean; isNewRead?: boolean };
 
 export type ToolFinder = {
   /** The one that the transport must use. */
   fetch: FetchLike;
   /** Gives the tool's entry if a fresh list has it as expected. On anything unusual it gives none. */
-  find: (expected: Expected, how: { signal: AbortSignal; isRead?: boolean }) => Promise<Tool | undefined>;
+  find: (expected: Expected, signal: AbortSignal) => Promise<Tool | undefined>;
   /** A read has arrived, which must not go by an older list. Says whether its own has been asked for, as `mayAsk` allows. */
   expectRead: (mayAsk: boolean) => boolean;
 };
@@ -53,8 +54,8 @@ export function toolFinder(fetch: FetchLike, timeoutMs: number): ToolFinder {
       return response;
     },
 
-    async find({ name, matches }, { signal, isRead }) {
-      const early = isRead && ahead && performance.now() < ahead.at + AHEAD_MS ? ahead.tools : null;
+    async find({ name, matches, isNewRead }, signal) {
+      const early = isNewRead && ahead && performance.now() < ahead.at + AHEAD_MS ? ahead.tools : null;
       [ahead, hasEarned] = [null, true];
       try {
         const found = (await (early ?? list(signal))).find((tool) => tool.name === name);

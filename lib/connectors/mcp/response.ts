@@ -7,6 +7,9 @@ import { type EventSourceMessage, createParser } from 'eventsource-parser';
 type Chunks = AsyncIterableIterator<Uint8Array>;
 type Head = { status: number; headers: Record<string, string> };
 
+/** How long a server has to close what is over. */
+export const FAREWELL_MS = 2000;
+
 /** For a reply that is not a stream of events. */
 export async function wholeResponse(chunks: Chunks, head: Head): Promise<Response> {
   const read = [];
@@ -20,12 +23,12 @@ export function streamResponse(chunks: Chunks, head: Head): Response {
 }
 
 /** For the events that answer a request. If the result comes first, it is given as if the server had sent plain JSON. */
-export async function eventsResponse(chunks: Chunks, head: Head): Promise<Response> {
+export async function eventsResponse(chunks: Chunks, head: Head, hangUp: () => void): Promise<Response> {
   const steps: Promise<IteratorResult<Uint8Array>>[] = [];
   const first = await firstResult(() => steps[steps.push(chunks.next()) - 1]!).catch(() => null);
   if (!first) return streamResponse(replay(steps, chunks), head);
 
-  void drain(chunks).catch(() => {});
+  void drain(chunks, hangUp).catch(() => {});
   const headers = { ...head.headers, 'content-type': 'application/json' };
   return withoutStream({ ...head, headers }, first.text, () => first.message);
 }
@@ -57,9 +60,11 @@ function replay(steps: Promise<IteratorResult<Uint8Array>>[], rest: Chunks): Chu
   return chunks;
 }
 
-/** A socket is used again only once its reply has ended. */
-async function drain(chunks: Chunks): Promise<void> {
+/** A socket is used again only once its reply has ended, and a server need not end it. */
+async function drain(chunks: Chunks, hangUp: () => void): Promise<void> {
+  const timer = setTimeout(hangUp, FAREWELL_MS).unref();
   while (!(await chunks.next()).done);
+  clearTimeout(timer);
 }
 
 function withoutStream(head: Head, text: string, json: () => unknown): Response {

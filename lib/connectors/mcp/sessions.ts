@@ -9,6 +9,7 @@ import { type SessionOwner, type Target, TargetError } from '../connector';
 import { until } from '../failure';
 import { type Link, connect } from './connect';
 import { listing } from './fetch';
+import type { Expected } from './find-tool';
 
 /** `id` is null where the server keeps no session, and so there is none to lose. */
 export type Session = { id: string | null; client: Client; tools: Tool[] };
@@ -18,7 +19,7 @@ type Needs = {
   /** Only with this does a process that announces changes go unasked. */
   mayReuseList?: boolean;
   /** If the server's tool of this name is as expected, the others may be left out. */
-  expected?: { name: string; matches: (tool: Tool) => boolean };
+  expected?: Expected;
 };
 
 type Held = {
@@ -138,7 +139,7 @@ async function toolsOf(session: Held, { client, finder }: Link, needs: Needs): P
   if (mayReuseList && listed && performance.now() < listed.at + LIST_KEPT_MS) return listed.tools;
   const offered = client.getServerCapabilities()?.tools;
   if (!offered) return [];
-  const found = expected && (await finder?.find(expected, { signal, isRead: mayReuseList }));
+  const found = expected && (await finder?.find(expected, signal));
   if (found) return [found];
   signal.throwIfAborted();
 

@@ -35,6 +35,7 @@ export type Attempt = EffectRef & {
   /** Durably moves the deadline to this long from now, for a target that reports progress. */
   extend?: (ms: number) => Promise<void>;
   onProgress?: (progress: Progress) => void;
+  isNew?: boolean;
 };
 
 /** Sends one stored effect, once, and says what is known of it. It never throws. */
@@ -68,6 +69,7 @@ export async function sendEffect(attempt: Attempt): Promise<Sent> {
       mark,
       requireClaim,
       isRead,
+      isNew: attempt.isNew,
       onProgress,
       admitSession: session.admit,
     };

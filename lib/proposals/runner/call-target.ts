@@ -64,7 +64,7 @@ export async function callTarget(
     if (!keepsSlot) slot.release({ kind, ms: answeredMs, reached: true });
   };
   const deadline = sendBy + operation.timeoutMs;
-  const sent = await sendEffect({ ...what, sendBy, deadline, claimed, mark, extend, onProgress });
+  const sent = await sendEffect({ ...what, sendBy, deadline, claimed, mark, extend, onProgress, isNew: call.isNew });
   if (!(await claimed)) return slot.release();
   const timing = { ...sent, kind, ms: answeredMs ?? performance.now() - began, reached: sent.outcome !== 'not_sent' };
   if (keepsSlot || answeredMs === undefined) slot.release(timing);

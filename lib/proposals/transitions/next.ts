@@ -14,6 +14,8 @@ export type Call = Whose & {
   operation: LoadedOperation;
   effect: EffectState;
   claimedAt: Date;
+  /** Whether the agent proposed it in this same commit. */
+  isNew: boolean;
 };
 
 /** A call is due, and its connection has no free slot. Past `withinMs` it is no longer worth making. */

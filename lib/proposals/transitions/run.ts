@@ -137,7 +137,9 @@ function claimOrQueue(
   const body = proposal.body!;
   const place = locate(proposal, effect.position);
   const step = { ...stepBodiesOf(body)[place.step]!, position: place.position };
-  state.next.push({ do: call, proposalId, agentId, body, step, operation, effect, claimedAt: state.now });
+  // Only a proposal of this batch has this very Date.
+  const isNew = proposal.createdAt === state.now && proposal.predecessorId === null;
+  state.next.push({ do: call, proposalId, agentId, body, step, operation, effect, claimedAt: state.now, isNew });
 }
 
 function leaveDue(state: State, proposal: Executing, effect: EffectState): void {
