@@ -29,7 +29,8 @@ const olderServer = new Server({ name: 'countersign', version });
 /** A call that can be answered in plain JSON, or null. The SDK refuses whatever is wrong with any other. */
 export function asPlainCall(request: Request, body: unknown): Asked | null {
   const { headers } = request;
-  if (!SUPPORTED_PROTOCOL_VERSIONS.includes(headers.get('mcp-protocol-version') ?? '')) return null;
+  const revision = headers.get('mcp-protocol-version');
+  if (revision !== null && !SUPPORTED_PROTOCOL_VERSIONS.includes(revision)) return null;
   const { data } = plainCallSchema.safeParse(body);
   return data && headers.get('accept')?.includes('application/json')
     ? { request, id: data.id, call: data.params }
