@@ -193,11 +193,19 @@ describe('gateHook', () => {
   });
 
   it('says so when the answer that would have allowed a call is lost, or does not come', async () => {
-    const { gate, agent } = await hooked(unreviewed);
+    const { gate, agent, proposals } = await hooked(unreviewed);
     const relay = await startRelay(gate.url);
     const hook = gateHook(new Countersign({ url: relay.url, key: agent.key }));
     relay.on('toolu_1', () => 'drop the answer');
     expect((await hook(event())).hookSpecificOutput.permissionDecisionReason).toContain('answer was lost');
+
+    const allowedBefore = event({ tool_use_id: 'toolu_0' });
+    await hook(allowedBefore);
+    const allowedAt = Date.now();
+    await expect.poll(Date.now).toBeGreaterThan(allowedAt);
+    relay.on('toolu_0', () => 'drop the answer');
+    expect((await hook(allowedBefore)).hookSpecificOutput.permissionDecisionReason).toContain('answer was lost');
+    expect((await proposals()).map(({ execution }) => execution.status)).toEqual(['running', 'failed']);
 
     const giveUp = new AbortController();
     relay.on('toolu_2', () => (giveUp.abort(), new Promise(() => {})));

@@ -99,6 +99,7 @@ async function ask(
   { signal, onPending }: FollowOptions & { signal: AbortSignal },
 ): Promise<Verdict> {
   const context = contextOf(use.tool, use.input, folder);
+  const askedAt = Date.now();
   let wasLost = false;
   const request = { path: '/claude-code/ask', body: { ...use, context }, signal, onLostReply: () => (wasLost = true) };
   const asked = await send<Asked>(connection, request);
@@ -116,7 +117,12 @@ async function ask(
   if (asked.permitted) return allow(first, approvedArguments(first, first, own));
 
   const current = await latest(connection, { proposal: first, edit: null }, { signal });
-  if (current.proposal.execution && wasLost) return deny("The gate's answer was lost, so nothing was done. Try again.");
+  if (current.proposal.execution && wasLost) {
+    // An older one was permitted to an earlier hook, and may have run.
+    const isOwn = Date.parse(first.createdAt) >= askedAt;
+    if (isOwn) await report(connection, first.id, { status: 'failed' }).catch(() => {});
+    return deny("The gate's answer was lost, so nothing was done. Try again.");
+  }
   if (current.proposal.execution) return deny('This call has been permitted once already, and may not run again.');
   try {
     // A wait outlasts a restart of the gate.
