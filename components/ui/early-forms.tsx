@@ -1,21 +1,23 @@
 import type { ReactNode } from 'react';
 
-/** After this long the script may never come, and the browser posts the form itself. */
-const LONGEST_HOLD_MS = 10_000;
-
-// `Form` removes `data-asleep` and sends `awake` once its own script runs.
+// `Form` removes `data-asleep` and sends `awake` once its own script runs. If a script fails, that may never happen, so
+// the browser posts the form itself.
 const script = `{
   const edited = new WeakSet();
+  let hasFailed = false;
   addEventListener('input', ({ target }) => target.form && edited.add(target.form));
+  addEventListener('error', ({ target }) => {
+    if (target !== window && target.tagName !== 'SCRIPT') return;
+    hasFailed = true;
+    for (const form of document.forms) form.dispatchEvent(new Event('awake'));
+  }, true);
   addEventListener('submit', (event) => {
     const { target: form, submitter } = event;
-    if (!form.matches('[data-asleep]') || !edited.delete(form)) return;
+    if (hasFailed || !form.matches('[data-asleep]') || !edited.has(form)) return;
     event.preventDefault();
     event.stopImmediatePropagation();
     form.inert = true;
-    const send = () => form.inert && ((form.inert = false), form.requestSubmit(submitter));
-    form.addEventListener('awake', send);
-    setTimeout(send, ${LONGEST_HOLD_MS});
+    form.addEventListener('awake', () => ((form.inert = false), form.requestSubmit(submitter)), { once: true });
   }, true);
 }`;
 

@@ -60,11 +60,11 @@ test('a stale form is refused, keeps what was typed, and undoes nothing when it 
   await expect(page.getByText('The target answered')).toBeHidden();
 });
 
-/** Keeps the page's scripts from loading until the function that it gives is called. */
+/** Keeps the page's scripts from loading until the function that it gives is called, with 'abort' to fail them. */
 async function withSlowScripts(page: Page) {
   let release;
   const released = new Promise((resolve) => (release = resolve));
-  await page.route('**/_next/static/**/*.js', (route) => released.then(() => route.continue()));
+  await page.route('**/_next/static/**/*.js', (route) => released.then((how = 'continue') => route[how]()));
   return release;
 }
 
@@ -90,13 +90,16 @@ test("a form that is sent before its page's script has loaded keeps what was typ
 
   page.on('dialog', (dialog) => dialog.accept());
   await signIn('ben');
-  const proposal = await agent.propose('deploy', { service: 'web' });
-  release = await withSlowScripts(page);
-  await page.goto(proposal.reviewUrl, { waitUntil: 'commit' });
-  await page.getByLabel('Comment').fill('Not on a Friday');
-  await page.getByRole('button', { name: 'Reject' }).click();
-  release();
-  await expect
-    .poll(async () => (await agent.get(proposal)).ended)
-    .toMatchObject({ cause: 'rejected', comment: 'Not on a Friday' });
+  for (const how of ['continue', 'abort']) {
+    const proposal = await agent.propose('deploy', { service: how });
+    release = await withSlowScripts(page);
+    await page.goto(proposal.reviewUrl, { waitUntil: 'commit' });
+    await page.getByLabel('Comment').fill('Not on a Friday');
+    await page.getByRole('button', { name: 'Reject' }).click();
+    await expect(page.locator('form[inert]')).toHaveCount(1);
+    release(how);
+    await expect
+      .poll(async () => (await agent.get(proposal)).ended)
+      .toMatchObject({ cause: 'rejected', comment: 'Not on a Friday' });
+  }
 });
