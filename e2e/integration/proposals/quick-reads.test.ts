@@ -16,14 +16,15 @@ async function read({ agent, target }, meanwhile = async (_id: string) => {}) {
 }
 
 const withoutIdsAndTimes = (value) =>
-  JSON.parse(JSON.stringify(value).replace(/\b(prp|exe|eff|evt)_\w+|\d{4}-\d\d-\d\dT[\d:.]+Z/g, ''));
+  JSON.parse(JSON.stringify(value).replace(/\b(prp|exe|eff|evt)_\w+|\d{4}-\d\d-\d\dT[\d:.]+Z|\w{3}, [\w :]+ GMT/g, ''));
 
 test('a quick read leaves the same record as a slow one, by the same clock', async () => {
   const scene = await setUp();
   scene.target.addDrafts(2);
   const clock = async () => (await sql('SELECT clock_timestamp() AS now'))[0].now.getTime();
-  const slow = await read(scene, () => sleep(1100));
   const quick = await read(scene, () => sleep(50));
+  const settledBy = await clock();
+  const slow = await read(scene, () => sleep(1100));
 
   expect(withoutIdsAndTimes(quick)).toEqual(withoutIdsAndTimes(slow));
   const logOf = async (proposal) =>
@@ -31,7 +32,7 @@ test('a quick read leaves the same record as a slow one, by the same clock', asy
   expect(await logOf(quick)).toEqual(await logOf(slow));
   const settledAt = Date.parse(quick.execution.settledAt);
   expect(settledAt - Date.parse(quick.createdAt)).toBeGreaterThanOrEqual(45);
-  expect(settledAt).toBeLessThanOrEqual(await clock());
+  expect(settledAt).toBeLessThanOrEqual(settledBy);
 });
 
 test('a webhook that is added while a read is under way hears how it ends', async () => {
