@@ -47,6 +47,8 @@ export function inOneTrip<Result>(
     const sent = Promise.all([begun, sql(ENTER_AS_SEEN, workspace.id, JSON.stringify(workspace)), lockRows(sql)]);
     // It is waited for with the commit, if that is reached.
     sent.catch(() => {});
+    // They go out at the end of this tick, and PostgreSQL runs them while `write` works out the rest.
+    await new Promise((resolve) => process.nextTick(resolve));
     const entered = asEntered(sql, 'shared', seen);
     return { ...entered, sent, result: await write(entered.tx) };
   });

@@ -259,9 +259,13 @@ describe('an operation that the agent runs', () => {
   it('takes one outcome, which may be sent again but not changed', async () => {
     const { agent, proposal } = await permitted();
     const outcome = { status: 'succeeded', result: { release: 7 } };
-    for (const reply of [await agent.report(proposal, outcome), await agent.report(proposal, outcome)]) {
+    const evidence = [{ label: 'Build' }];
+    const report = () => agent.report(proposal, { ...outcome, evidence });
+    for (const reply of [await report(), await report()]) {
       expect([reply.status, reply.body.execution]).toMatchObject([200, outcome]);
     }
+    const stored = 'SELECT result_evidence AS evidence FROM proposal_bodies WHERE proposal_id = $1';
+    expect(await sql(stored, [proposal.id])).toEqual([{ evidence }]);
     expect((await agent.report(proposal, { status: 'failed' })).body.code).toBe('already_reported');
   });
 

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
 import { proposalTopic } from '@/lib/audit/record-event';
 import { subscribe } from '@/lib/db/notices';
+import { tables } from '@/lib/proposals/store/tables';
 import { sql } from '../../support/gate';
 import { startReceiver } from '../../support/receiver';
 import { setUp } from '../../support/scene';
@@ -60,4 +61,13 @@ test('what a waiter was told of the claim does not change with the result', asyn
   await scene.ben.approve(proposal);
   await expect.poll(() => told).toHaveLength(2);
   expect(told.map((news) => news.proposal.execution.status)).toEqual(['running', 'succeeded']);
+});
+
+test('the store knows which of the columns that it changes hold JSON', async () => {
+  const found = await sql(`SELECT table_name || '.' || column_name AS name FROM information_schema.columns
+    WHERE table_schema = current_schema() AND data_type IN ('json', 'jsonb')`);
+  for (const { name, mutable, json = [], columns } of tables) {
+    const isJson = (field) => found.some((column) => column.name === `${name}.${columns.get(field)}`);
+    expect([name, ...json]).toEqual([name, ...mutable.filter(isJson)]);
+  }
 });
