@@ -91,6 +91,21 @@ it.concurrent(
   },
 );
 
+it.concurrent(
+  'refuses a read too, if it has no slot and could not start in time',
+  async ({ onTestFinished, expect }) => {
+    const { target, agent } = await unreviewed(onTestFinished, { connection: { concurrency: 1 }, validFor: '60s' });
+    let release;
+    const held = new Promise((resolve) => (release = resolve));
+    target.hooks.read = () => held;
+    const read = async () => (await agent.send('list_drafts', { project: 'p_42' }, { executeOnApproval: true })).status;
+    const statuses = [];
+    while (statuses.length < 18) statuses.push(await read());
+    release();
+    expect(statuses).toEqual([...Array(17).fill(201), 429]);
+  },
+);
+
 it.concurrent('does not count on a pace that was found before an idle spell', async ({ onTestFinished }) => {
   const { workspaceId } = await unreviewed(onTestFinished);
   const paceIfItHolds = (interval: string) =>

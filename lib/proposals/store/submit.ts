@@ -126,7 +126,7 @@ async function transact(workspaceId: string, commands: Command[], progress: { is
     );
   try {
     const known = takeClaimedState(commands);
-    const replies = await (known ? knowing(known) : loading(wantedBy(commands)));
+    const replies = await (known ? knowing(known) : loading(wantedBy(commands, attached.runner?.freeSlots)));
     tellRunner(true);
     return replies;
   } finally {

@@ -1,9 +1,10 @@
 import { stepsOf } from '@/lib/action/plan';
+import { asksTarget } from '@/lib/operations/resolve/resolve-action';
 import type { Candidate } from '../intake/draft';
 import type { Command } from '../transitions/commands';
 import type { Propose } from '../transitions/propose';
 import { hashesOf } from '../transitions/repeats';
-import type { Body } from '../transitions/state';
+import type { Body, State } from '../transitions/state';
 import { samenessOf } from '../transitions/undo';
 
 /** An execution with more effects than this is not loaded whole between two of them. */
@@ -64,7 +65,14 @@ function twinsOf(command: Command): Twin[] {
   }));
 }
 
-export function wantedBy(commands: Command[]): Wanted {
+/** A read waits for nothing but a slot. With one for each of `many`, no backlog can keep it from starting. */
+function startsAtOnce({ candidate }: Propose, many: number, freeSlots: State['freeSlots']): boolean {
+  const operation = candidate?.action.impact === 'read' ? candidate.operation : null;
+  if (!operation || Array.isArray(operation) || !operation.connection || asksTarget(operation)) return false;
+  return freeSlots !== null && freeSlots(operation.connection) >= many;
+}
+
+export function wantedBy(commands: Command[], freeSlots: State['freeSlots'] = null): Wanted {
   const knownBodies = new Map<string, Body>();
   const needWhole = new Set<string>();
   const proposalIds = commands.flatMap((command) => {
@@ -91,7 +99,7 @@ export function wantedBy(commands: Command[]): Wanted {
     candidates: distinct(commands.map(candidateOf)),
     reconsideredIds: distinct(commands.map((command) => command.kind === 'reconsider' && command.proposalId)),
     needsBacklog:
-      proposes.some(({ intent }) => intent.executeOnApproval) ||
+      proposes.some((one) => one.intent.executeOnApproval && !startsAtOnce(one, commands.length, freeSlots)) ||
       commands.some((command) => command.kind === 'execute' && command.belief),
     knownBodies,
     needsBodies: commands.some(({ kind }) => kind !== 'revoke'),
