@@ -43,7 +43,7 @@ async function serveBare(interfere) {
     'tools/call': { content: [] },
   };
   return serve(({ body }, response) => {
-    const { id, method, params } = JSON.parse(body);
+    const { id, method, params } = JSON.parse(body || '{}');
     const reply = { jsonrpc: '2.0', id, result: results[method] };
     if (interfere(method, response, reply, params)) return;
     return reply.result ? reply : void response.writeHead(id === undefined ? 202 : 400).end();
@@ -90,11 +90,12 @@ async function sender(interfere) {
   const target = targetAt(url);
   const [{ digest }] = (await describeServer(target)).tools.filter(({ terms }) => terms.name === 'one');
   requests.length = 0;
-  const count = (method) => requests.filter(({ body }) => JSON.parse(body).method === method).length;
+  const count = (method) => requests.filter(({ body }) => JSON.parse(body || '{}').method === method).length;
   const sending = { signal: new AbortController().signal, sendBy: Infinity, requireClaim: async () => {} };
   const call = { tool: 'one', arguments: {}, toolDigest: digest };
-  const send = (more = {}) => mcpConnector.send(target, call, { ...sending, ...more });
-  return { send, count, key: url };
+  const send = (more = {}, settings = {}) =>
+    mcpConnector.send({ ...target, ...settings }, call, { ...sending, ...more });
+  return { send, count, requests, key: url };
 }
 
 test('reads an answer that comes in pieces after an empty event, on a stream that stays open', async () => {
@@ -196,6 +197,44 @@ test('closes the streams that a server leaves open after its answers', async () 
   });
   expect((await send()).outcome).toBe('applied');
   await expect.poll(() => open.size, { timeout: 60_000 }).toBe(0);
+});
+
+describe('a read whose request is made ready while its claim commits', () => {
+  /** Sends one, and gives the way to end its claim once the request has had time to leave. */
+  async function claiming(more = {}) {
+    const scene = await sender(() => false);
+    let claim;
+    const requireClaim = () => new Promise((commit, fail) => (claim = { commit, fail }));
+    const sent = scene.send({ isRead: true, requireClaim, ...more });
+    await expect.poll(() => claim, { timeout: 60_000 }).toBeDefined();
+    // Another read is sent and answered meanwhile.
+    const calls = async () => (await scene.send({ isRead: true }), scene.count('tools/call'));
+    expect(await calls()).toBe(1);
+    return { ...scene, sent, claim, calls };
+  }
+
+  test('is sent once it has, with no header of the gate', async () => {
+    const { sent, claim, count, requests } = await claiming();
+    claim.commit();
+    expect([(await sent).outcome, count('tools/call')]).toEqual(['applied', 2]);
+    expect(requests.flatMap(({ headers }) => Object.keys(headers)).join()).not.toContain('countersign');
+  });
+
+  test.each([
+    ['does not commit', {}, 'fail', 'not_sent'],
+    ['commits too late', { sendBy: 0 }, 'commit', 'not_sent'],
+  ])('is never sent if that %s', async (_case, sending, end, outcome) => {
+    const { sent, claim, calls } = await claiming(sending);
+    claim[end]();
+    expect([(await sent).outcome, await calls()]).toEqual([outcome, 2]);
+  });
+
+  test('is never sent once its time-out has passed', async () => {
+    const { send, count } = await sender((_method, response) => void response.setHeader('mcp-session-id', 'a'));
+    const requireClaim = () => expect.poll(() => count('notifications/cancelled'), { timeout: 60_000 }).toBe(1);
+    expect((await send({ isRead: true, requireClaim }, { timeoutMs: 50 })).outcome).not.toBe('applied');
+    expect([(await send({ isRead: true })).outcome, count('tools/call')]).toEqual(['applied', 1]);
+  });
 });
 
 describe('listing while the gate decides', () => {

@@ -17,6 +17,7 @@ import { outcomeOf } from '../http/send';
 import { longNumbersIn } from '../long-numbers';
 import { BROKE_OFF } from './connect';
 import { harmless } from './fetch';
+import { holdBack } from './hold-back';
 import { type ToolReply, ownPart, toolReply, wholeReply } from './reply';
 import { inSession } from './sessions';
 import { type McpCall, READ_RESOURCE, isProtocolRequest } from './shapes';
@@ -66,9 +67,8 @@ async function lookUp(target: Target, call: ToolCall, looking: Looking): Promise
 }
 
 async function send(target: Target, call: ToolCall, sending: Sending): Promise<Delivery> {
-  const { signal, sendBy, isRead, isNew, onProgress, admitSession, requireClaim } = sending;
+  const { signal, isRead, isNew, onProgress } = sending;
   const timing = { signal, timeout: target.timeoutMs, resetTimeoutOnProgress: true, onprogress: onProgress };
-  const options = { ...timing, ...(isRead && harmless) };
   const isAccepted = (tool: Tool): boolean => describeTool(tool).digest === call.toolDigest;
   const expected = isProtocolRequest(call)
     ? undefined
@@ -86,25 +86,37 @@ async function send(target: Target, call: ToolCall, sending: Sending): Promise<D
             : 'is no longer offered';
           return { outcome: 'refused', detail: `The tool "${call.tool}" ${cause}` };
         }
-        await requireClaim();
-        const refusal = id && (await admitSession?.(id));
-        if (refusal) return { outcome: 'refused', detail: refusal };
-        // Returned, not thrown, which would count against a server that has only just started.
-        if (signal.aborted || performance.now() > sendBy) return { outcome: 'not_sent', detail: TOO_LATE };
-        called = true;
-        if (isProtocolRequest(call)) {
-          return {
-            outcome: 'applied',
-            detail: 'The server answered',
-            reply: await protocolRequest(client, call, options),
-          };
+        const ask = async (options: RequestOptions): Promise<Delivery> =>
+          isProtocolRequest(call)
+            ? { outcome: 'applied', detail: 'The server answered', reply: await protocolRequest(client, call, options) }
+            : delivered(call, await callTool(client, tool!, call, options));
+        const isHttpRead = isRead && target.command === undefined;
+        const read = isHttpRead
+          ? holdBack((held) => ask({ ...timing, headers: { ...harmless.headers, ...held } }))
+          : null;
+        try {
+          const stopped = await whyNotToCall(id, sending);
+          if (stopped) return stopped;
+          called = true;
+          return await (read ? read.release() : ask(timing));
+        } finally {
+          read?.drop();
         }
-        return delivered(call, await callTool(client, tool!, call, options));
       },
     );
   } catch (error) {
     return called ? failed(call, error, signal) : { outcome: 'not_sent', detail: describeFailure(error, signal) };
   }
+}
+
+/** Waits for the claim. Gives null if the call may go at once. */
+async function whyNotToCall(sessionId: string | null, sending: Sending): Promise<Delivery | null> {
+  const { signal, sendBy, admitSession, requireClaim } = sending;
+  await requireClaim();
+  const refusal = sessionId && (await admitSession?.(sessionId));
+  if (refusal) return { outcome: 'refused', detail: refusal };
+  // Returned, not thrown, which would count against a server that has only just started.
+  return signal.aborted || performance.now() > sendBy ? { outcome: 'not_sent', detail: TOO_LATE } : null;
 }
 
 /** Without its output schema, the SDK neither calls again nor turns a finished call into an error. */

@@ -5,6 +5,7 @@ import { Agent } from 'undici';
 import { TargetError } from '../connector';
 import { openSocket } from '../http/socket';
 import { byteCounter } from '../reply-size';
+import { HELD_HEADER, requireRelease } from './hold-back';
 import { eventsResponse, streamResponse, wholeResponse } from './response';
 
 const HARMLESS_HEADER = 'countersign-harmless';
@@ -29,7 +30,7 @@ export function guardedFetch(url: URL, connectMs: number): FetchLike {
   const kept = agentFor(url, connectMs, { keepAliveTimeout: KEEP_SOCKET_MS, keepAliveMaxTimeout: KEEP_SOCKET_MS });
   return async (_url, { method = 'GET', signal, ...init } = {}) => {
     const given = Object.fromEntries(init.headers instanceof Headers ? init.headers : new Headers(init.headers));
-    const { [HARMLESS_HEADER]: isHarmless, ...own } = given;
+    const { [HARMLESS_HEADER]: isHarmless, [HELD_HEADER]: heldId, ...own } = given;
     const isStanding = method === 'GET' && !given['last-event-id'];
     // Only a session needs a standing stream: some servers ping on it, and end a session that does not answer.
     if (isStanding && !given['mcp-session-id']) return new Response(null, { status: 405 });
@@ -42,6 +43,7 @@ export function guardedFetch(url: URL, connectMs: number): FetchLike {
       body: init.body as string | undefined,
       signal,
     };
+    if (heldId) await requireRelease(heldId);
     const reply = await (isHarmless ? kept : fresh).request(request).catch((error: NodeJS.ErrnoException) => {
       // A proxy that reloads closes its idle sockets, whatever is on the way.
       if (isHarmless && SOCKET_CLOSED.includes(error.code ?? '')) return fresh.request(request);
