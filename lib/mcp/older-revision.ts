@@ -1,13 +1,5 @@
 // What differs for a client of revision 2025-11-25.
-import {
-  type CallToolResult,
-  type RequestId,
-  SUPPORTED_PROTOCOL_VERSIONS,
-  Server,
-  type Tool,
-} from '@modelcontextprotocol/server';
-import { z } from 'zod';
-import { type JsonObject, isJsonObject } from '@/lib/base/json';
+import { type CallToolResult, type RequestId, Server, type Tool } from '@modelcontextprotocol/server';
 import { version } from '@/lib/base/version';
 import type { Caller } from '@/lib/proposals/intake/propose';
 import { type CallOptions, type ToolCall, callTool } from './call-tool';
@@ -15,27 +7,8 @@ import { hearCancellation } from './cancelling';
 
 type Asked = { request: Request | undefined; id: RequestId; call: ToolCall };
 
-/** With no `_meta`, it asks for no progress. */
-const plainCallSchema = z.strictObject({
-  jsonrpc: z.literal('2.0'),
-  id: z.union([z.string(), z.int()]),
-  method: z.literal('tools/call'),
-  params: z.strictObject({ name: z.string(), arguments: z.custom<JsonObject>(isJsonObject).optional() }),
-});
-
 /** Until it is connected, a server speaks this revision. */
 const olderServer = new Server({ name: 'countersign', version });
-
-/** A call that can be answered in plain JSON, or null. The SDK refuses whatever is wrong with any other. */
-export function asPlainCall(request: Request, body: unknown): Asked | null {
-  const { headers } = request;
-  const revision = headers.get('mcp-protocol-version');
-  if (revision !== null && !SUPPORTED_PROTOCOL_VERSIONS.includes(revision)) return null;
-  const { data } = plainCallSchema.safeParse(body);
-  return data && headers.get('accept')?.includes('application/json')
-    ? { request, id: data.id, call: data.params }
-    : null;
-}
 
 /** Here a request is cancelled by another, and `signal` says only that the connection was lost. */
 export async function callInOlderRevision(

@@ -11,7 +11,8 @@ import { version } from '@/lib/base/version';
 import { asRefusal, callTool } from './call-tool';
 import { nameClient, passOnCancellation } from './cancelling';
 import { loadListings } from './exposed-tools';
-import { asPlainCall, callInOlderRevision, listedInOlderRevision } from './older-revision';
+import { callInOlderRevision, listedInOlderRevision } from './older-revision';
+import { type PlainCall, beginPlainCall } from './plain-call';
 import { getPrompt, listAll, readResource } from './resources-and-prompts';
 import { proposalsAsTasks } from './tasks';
 import { STATUS_TOOL, toolsFor } from './tools';
@@ -29,24 +30,25 @@ const seconds = (): number => durationMs(readEnvironment(environmentSchema).COUN
 /** A longer wait needs a stream, or a proxy may close it. */
 const LONGEST_QUIET_SECONDS = 25;
 
-const handler = createMcpHandler((context) => serverFor(context.authInfo?.extra?.agent as Caller, context), {
+type Extra = { agent: Caller; begun: PlainCall | null };
+
+const handler = createMcpHandler((context) => serverFor(context.authInfo?.extra as Extra, context), {
   onerror: (error) => log.debug({ cause: error.name }, 'An MCP request was refused'),
 });
 
 /** Answers one authenticated request, in either revision of the protocol. Nothing is kept between requests. */
 export async function serveMcp(agent: Caller, request: Request, body: unknown, hungUp: AbortSignal): Promise<Response> {
-  // For this the SDK would make a server and a stream, which adds a fifth to the time of a read.
-  const plain = asPlainCall(request, body);
-  if (plain && seconds() <= LONGEST_QUIET_SECONDS) {
-    const result = await callInOlderRevision(agent, plain, { seconds: seconds(), signal: hungUp, onProgress: null });
-    return Response.json({ jsonrpc: '2.0', id: plain.id, result });
-  }
-  const authInfo = { token: '', clientId: agent.agentId, scopes: [], extra: { agent } };
+  const patience = { seconds: seconds(), signal: hungUp };
+  const begun = patience.seconds <= LONGEST_QUIET_SECONDS ? beginPlainCall(agent, request, body, patience) : null;
+  const result = await begun?.quietResult;
+  if (begun && result) return Response.json({ jsonrpc: '2.0', id: begun.id, result });
+
+  const authInfo = { token: '', clientId: agent.agentId, scopes: [], extra: { agent, begun } satisfies Extra };
   passOnCancellation(agent, request, body);
   return nameClient(body, await handler.fetch(request, { authInfo, parsedBody: body }));
 }
 
-function serverFor(agent: Caller, { era, requestInfo }: McpRequestContext): McpServer {
+function serverFor({ agent, begun }: Extra, { era, requestInfo }: McpRequestContext): McpServer {
   const tasks = new TasksExtension(proposalsAsTasks(agent));
   const mcp = new McpServer(
     { name: 'countersign', title: 'Countersign', version },
@@ -65,8 +67,9 @@ function serverFor(agent: Caller, { era, requestInfo }: McpRequestContext): McpS
   server.setRequestHandler('tools/call', ({ params }, context) => {
     const { id, signal, notify } = context.mcpReq;
     const progressToken = context.mcpReq._meta?.progressToken;
-    const onProgress = (progress: Progress): void =>
-      void notify({ method: 'notifications/progress', params: { progressToken, ...progress } }).catch(() => {});
+    const onProgress = (progress: Progress): Promise<void> =>
+      notify({ method: 'notifications/progress', params: { progressToken, ...progress } }).catch(() => {});
+    if (begun) return begun.goOn(onProgress);
     const options = { seconds: seconds(), signal, onProgress: progressToken === undefined ? null : onProgress };
     if (era === 'legacy') return callInOlderRevision(agent, { request: requestInfo, id, call: params }, options);
     return callTool(agent, params, {

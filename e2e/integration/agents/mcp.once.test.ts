@@ -118,7 +118,9 @@ describe('The MCP server', () => {
       return (await reply.text(), reply.headers.get('content-type'));
     };
     expect(await typeOf(read)).toBe('application/json');
-    expect(await typeOf({ ...read, _meta: { progressToken: 0 } })).toBe('text/event-stream');
+    expect(await typeOf({ ...read, _meta: { progressToken: 0, 'claudecode/toolUseId': 'a' } })).toBe(
+      'application/json',
+    );
 
     const hangUp = new AbortController();
     post({ name: 'refund_order', arguments: refund }, hangUp.signal).catch(() => {});

@@ -212,6 +212,34 @@ test("progress reaches the client, moves the attempt's deadline, and frees the c
   expect(heard).toEqual(new Set([1, 2, 3].map((n) => `${n} With [secret]`)));
 });
 
+test('progress that comes just before the result is sent, in order, and a client that takes no stream is refused first', async () => {
+  let calls = 0;
+  const { url } = await startSampleServer((mcp) =>
+    mcp.registerTool('quick', {}, async ({ mcpReq: { notify, _meta } }) => {
+      for (const progress of [1, 2, 3])
+        await notify({ method: 'notifications/progress', params: { progressToken: _meta.progressToken, progress } });
+      return say(`Call ${++calls}`);
+    }),
+  );
+  const { gate, agent } = await exposing({ name: 'sample', url, expose: { default: 'read' } });
+  const params = { name: 'quick', _meta: { progressToken: 'mine' } };
+  const post = (accept, more = {}) =>
+    fetch(`${gate.url}/api/mcp`, {
+      method: 'POST',
+      headers: { authorization: `Bearer ${agent.key}`, accept },
+      body: JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/call', params: { ...params, ...more } }),
+    });
+  const both = 'application/json, text/event-stream';
+  const halfModern = { _meta: { ...params._meta, 'io.modelcontextprotocol/protocolVersion': '2026-07-28' } };
+  expect([(await post('application/json')).status, (await post(both, halfModern)).status]).toEqual([406, 400]);
+
+  const events = (await (await post(both)).text()).match(/(?<=^data: ).+/gm).map((data) => JSON.parse(data));
+  expect(events).toMatchObject([
+    ...[1, 2, 3].map((progress) => ({ params: { progressToken: 'mine', progress } })),
+    { id: 1, result: say('Call 1') },
+  ]);
+});
+
 test('a session outlasts its idle time while a proposal waits, and a lost one is announced before anything runs on it', async () => {
   const { call, ask, approved, clientOf, otherAgent } = await withNotebook();
   await call('jot', { note: 'mine' });
