@@ -20,10 +20,13 @@ export async function run(options: { url?: string }): Promise<void> {
   const unanswered = new Map<RequestId, AbortController>();
   let shookHands = false;
 
+  /** Fails only once the client has gone. */
+  const tell = (message: JSONRPCMessage): void => void client.send(message).catch(() => {});
+
   /** A client on stdio has no other way to learn that its request is lost. */
   const fail = (id: RequestId, cause: string): void => {
     if (!unanswered.delete(id)) return;
-    void client.send({
+    tell({
       jsonrpc: '2.0',
       id,
       error: { code: INTERNAL_ERROR, message: `The gate at ${url} gave no result. ${cause}` },
@@ -59,7 +62,7 @@ export async function run(options: { url?: string }): Promise<void> {
       gate.setProtocolVersion(agreed);
       shookHands = true;
     }
-    void client.send(message);
+    tell(message);
   };
   client.onclose = () => void gate.close();
   await Promise.all([gate.start(), client.start()]);
