@@ -10,12 +10,12 @@ type Asked = { request: Request | undefined; id: RequestId; call: ToolCall };
 /** Until it is connected, a server speaks this revision. */
 const olderServer = new Server({ name: 'countersign', version });
 
-/** Here a request is cancelled by another, and `signal` says only that the connection was lost. */
+/** Null if it was cancelled, which here is done by another request. `signal` says only that the connection was lost. */
 export async function callInOlderRevision(
   agent: Caller,
   { request, id, call }: Asked,
   { signal, ...options }: Pick<CallOptions, 'seconds' | 'onProgress'> & { signal: AbortSignal },
-): Promise<CallToolResult> {
+): Promise<CallToolResult | null> {
   const over = new AbortController();
   let cancelled = false;
   if (signal.aborted) over.abort();
@@ -24,7 +24,7 @@ export async function callInOlderRevision(
   const own = { signal: over.signal, isCancelled: () => cancelled, asTask: null };
   const result = await callTool(agent, call, { ...options, ...own }).finally(stopHearing);
   // Its structuredContent must be a map, so a newer server's list or text becomes `{ result }`.
-  return olderServer.projectCallToolResult(result, undefined);
+  return cancelled ? null : olderServer.projectCallToolResult(result, undefined);
 }
 
 /** The SDK describes `{ result }` for any schema but a map's, which would be wrong whenever a tool that may give either gives a map. */

@@ -11,10 +11,10 @@ type Listener = (progress: Progress) => unknown;
 
 export type PlainCall = {
   id: RequestId;
-  /** Null if progress comes first. */
+  /** Null if progress comes first, or the call is cancelled. */
   quietResult: Promise<CallToolResult | null>;
   /** Gives `listener` the progress so far, and all that follows. */
-  goOn: (listener: Listener) => Promise<CallToolResult>;
+  goOn: (listener: Listener) => Promise<CallToolResult | null>;
 };
 
 const idSchema = z.union([z.string(), z.int()]);

@@ -64,14 +64,19 @@ function serverFor({ agent, begun }: Extra, { era, requestInfo }: McpRequestCont
       return { tools: era === 'legacy' ? tools.map(listedInOlderRevision) : tools };
     }),
   );
-  server.setRequestHandler('tools/call', ({ params }, context) => {
+  server.setRequestHandler('tools/call', async ({ params }, context) => {
     const { id, signal, notify } = context.mcpReq;
     const progressToken = context.mcpReq._meta?.progressToken;
     const onProgress = (progress: Progress): Promise<void> =>
       notify({ method: 'notifications/progress', params: { progressToken, ...progress } }).catch(() => {});
-    if (begun) return begun.goOn(onProgress);
     const options = { seconds: seconds(), signal, onProgress: progressToken === undefined ? null : onProgress };
-    if (era === 'legacy') return callInOlderRevision(agent, { request: requestInfo, id, call: params }, options);
+    if (era === 'legacy') {
+      const asked = { request: requestInfo, id, call: params };
+      const result = await (begun ? begun.goOn(onProgress) : callInOlderRevision(agent, asked, options));
+      // A client takes an answer to a request that it has cancelled for a fault, so the stream ends without one.
+      if (!result) await mcp.close();
+      return result ?? { content: [] };
+    }
     return callTool(agent, params, {
       ...options,
       isCancelled: () => signal.aborted,

@@ -1,3 +1,4 @@
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer, request as forward } from 'node:http';
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
@@ -90,6 +91,8 @@ describe.each(Object.keys(clients))('With %s', (kind) => {
     expect(target.effects).toHaveLength(1);
 
     vi.stubEnv('COUNTERSIGN_MCP_WAIT', '');
+    const errors = [];
+    client.onerror = (error) => errors.push(error);
     const giveUp = new AbortController();
     const abandoned = client.request(
       { method: 'tools/call', params: { name: 'refund_order', arguments: { ...refund, order: 'o_2' } } },
@@ -101,10 +104,40 @@ describe.each(Object.keys(clients))('With %s', (kind) => {
     giveUp.abort();
     await expect(abandoned).rejects.toThrow();
     await expect.poll(newest).toMatchObject({ ended: { cause: 'cancelled' } });
+    await client.listTools();
+    expect(errors).toEqual([]);
   });
 });
 
 describe('The MCP server', () => {
+  it.each(['', '55s'])('does not answer a call that was cancelled, with a wait of "%s"', async (wait) => {
+    const { gate, agent } = await setUp();
+    vi.stubEnv('COUNTERSIGN_MCP_WAIT', wait);
+    const headers = { authorization: `Bearer ${agent.key}`, accept: 'application/json, text/event-stream' };
+    const post = (message) =>
+      fetch(`${gate.url}/api/mcp`, { method: 'POST', headers, body: JSON.stringify({ jsonrpc: '2.0', ...message }) });
+    const called = post({ id: 1, method: 'tools/call', params: { name: 'refund_order', arguments: refund } });
+    const newest = async () => (await agent.request('GET', '/api/v1/proposals')).body.data[0];
+    await expect.poll(newest).toMatchObject({ status: 'pending' });
+    await post({ method: 'notifications/cancelled', params: { requestId: 1 } });
+
+    const reply = await called;
+    expect([reply.status, await reply.text()]).toEqual([200, expect.not.stringContaining('jsonrpc')]);
+    expect(await newest()).toMatchObject({ ended: { cause: 'cancelled' } });
+  });
+
+  it('ends the bridge cleanly when its client leaves in the middle of a call', async () => {
+    const { gate, agent } = await setUp();
+    const env = { COUNTERSIGN_KEY: agent.key };
+    const bridge = spawn(process.execPath, [await commandPath(), 'mcp', '--url', gate.url], { env });
+    const exited = once(bridge, 'exit');
+    const params = { name: 'refund_order', arguments: refund };
+    bridge.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/call', params })}\n`);
+    await expect.poll(async () => (await agent.request('GET', '/api/v1/proposals')).body.data).toHaveLength(1);
+    bridge.stdin.end();
+    expect(await exited).toEqual([0, null]);
+  });
+
   it('stops waiting for a client of 2025-11-25 that has hung up, and streams only where that is needed', async () => {
     const { gate, agent } = await setUp((file) => (named(file.agents, 'janitor').limits = { waits: 1 }));
     const headers = { authorization: `Bearer ${agent.key}`, accept: 'application/json, text/event-stream' };
