@@ -1,7 +1,11 @@
 import { isGateError } from '@/lib/base/errors';
 import { type Looking, type Target, TargetError } from './connector';
 
+const TIMED_OUT = 'The target did not answer in time';
+
 const causes: Record<string, string> = {
+  // The MCP client's own time-out.
+  REQUEST_TIMEOUT: TIMED_OUT,
   ECONNREFUSED: 'The target refused the connection',
   ECONNRESET: 'The target dropped the connection',
   EPIPE: 'The target dropped the connection',
@@ -13,7 +17,7 @@ const causes: Record<string, string> = {
 export function describeFailure(error: unknown, signal: AbortSignal): string {
   if (error instanceof TargetError) return error.message;
   if (isGateError(error, 'too_large')) return "The target's reply was too large: over 16 MiB";
-  if (signal.aborted) return 'The target did not answer in time';
+  if (signal.aborted) return TIMED_OUT;
   const { code, cause, status } = (error ?? {}) as { code?: unknown; cause?: unknown; status?: unknown };
   if (status === 401) return 'The target answered 401. An admin must check the credentials, or press Connect';
   if (typeof code === 'string' && /CERT|TLS|SSL|SIGNATURE/.test(code)) return 'No trusted TLS connection could be made';

@@ -127,6 +127,12 @@ test.each(['end', 'destroy'])(
   },
 );
 
+test.each([true, false])('a call that outlasts its time-out says so, when isRead is %s', async (isRead) => {
+  const { send } = await sender((method) => method === 'tools/call');
+  const sent = await send({ isRead }, { timeoutMs: 50 });
+  expect(sent).toEqual({ outcome: 'unknown', detail: 'The target did not answer in time' });
+});
+
 test('a tool is checked in one listing, whatever is wrong with the others', async () => {
   let others = [];
   const { send, count } = await sender((method, _response, reply) => {
@@ -200,13 +206,20 @@ test('closes the streams that a server leaves open after its answers', async () 
 });
 
 describe('a read whose request is made ready while its claim commits', () => {
+  function stopTimers() {
+    onTestFinished(() => void vi.useRealTimers());
+    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+  }
+
   /** Sends one, and gives the way to end its claim once the request has had time to leave. */
   async function claiming(more = {}) {
     const scene = await sender(() => false);
-    let claim;
-    const requireClaim = () => new Promise((commit, fail) => (claim = { commit, fail }));
-    const sent = scene.send({ isRead: true, requireClaim, ...more });
-    await expect.poll(() => claim, { timeout: 60_000 }).toBeDefined();
+    stopTimers();
+    let sent;
+    const claim = await new Promise((asked) => {
+      const requireClaim = () => new Promise((commit, fail) => asked({ commit, fail }));
+      sent = scene.send({ isRead: true, requireClaim, ...more });
+    });
     // Another read is sent and answered meanwhile.
     const calls = async () => (await scene.send({ isRead: true }), scene.count('tools/call'));
     expect(await calls()).toBe(1);
@@ -229,11 +242,12 @@ describe('a read whose request is made ready while its claim commits', () => {
     expect([(await sent).outcome, await calls()]).toEqual([outcome, 2]);
   });
 
-  test('is never sent once its time-out has passed', async () => {
-    const { send, count } = await sender((_method, response) => void response.setHeader('mcp-session-id', 'a'));
-    const requireClaim = () => expect.poll(() => count('notifications/cancelled'), { timeout: 60_000 }).toBe(1);
-    expect((await send({ isRead: true, requireClaim }, { timeoutMs: 50 })).outcome).not.toBe('applied');
-    expect([(await send({ isRead: true })).outcome, count('tools/call')]).toEqual(['applied', 1]);
+  test('has its whole time-out once a slow claim has committed', async () => {
+    const { send, count } = await sender(() => false);
+    stopTimers();
+    const requireClaim = () => vi.advanceTimersByTimeAsync(61_000);
+    const { outcome } = await send({ isRead: true, requireClaim });
+    expect([outcome, count('tools/call'), count('notifications/cancelled')]).toEqual(['applied', 1, 0]);
   });
 });
 

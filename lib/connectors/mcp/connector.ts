@@ -17,7 +17,7 @@ import { outcomeOf } from '../http/send';
 import { longNumbersIn } from '../long-numbers';
 import { BROKE_OFF } from './connect';
 import { harmless } from './fetch';
-import { holdBack } from './hold-back';
+import { MOST_HELD_MS, holdBack } from './hold-back';
 import { type ToolReply, ownPart, toolReply, wholeReply } from './reply';
 import { inSession } from './sessions';
 import { type McpCall, READ_RESOURCE, isProtocolRequest } from './shapes';
@@ -90,10 +90,9 @@ async function send(target: Target, call: ToolCall, sending: Sending): Promise<D
           isProtocolRequest(call)
             ? { outcome: 'applied', detail: 'The server answered', reply: await protocolRequest(client, call, options) }
             : delivered(call, await callTool(client, tool!, call, options));
-        const isHttpRead = isRead && target.command === undefined;
-        const read = isHttpRead
-          ? holdBack((held) => ask({ ...timing, headers: { ...harmless.headers, ...held } }))
-          : null;
+        const askHeld = (headers: Record<string, string>): Promise<Delivery> =>
+          ask({ ...timing, timeout: timing.timeout + MOST_HELD_MS, headers: { ...harmless.headers, ...headers } });
+        const read = isRead && target.command === undefined ? holdBack(askHeld) : null;
         try {
           const stopped = await whyNotToCall(id, sending);
           if (stopped) return stopped;

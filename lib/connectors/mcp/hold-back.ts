@@ -5,6 +5,9 @@ import { singleton } from '@/lib/base/singleton';
 
 export const HELD_HEADER = 'countersign-held';
 
+/** The SDK's time-out runs meanwhile, so after this long the request is dropped, and made afresh when it is released. */
+export const MOST_HELD_MS = 50;
+
 /** Call `drop` in any case. A request that has not been released by then is never sent. */
 export type HeldBack<Answer> = { release: () => Promise<Answer>; drop: () => void };
 
@@ -15,11 +18,22 @@ export function holdBack<Answer>(ask: (headers: Record<string, string>) => Promi
   const id = randomUUID();
   let decide = (_maySend: boolean): void => {};
   verdicts.set(id, new Promise((resolve) => (decide = resolve)));
-  const drop = (): void => (decide(false), void verdicts.delete(id));
+  let isHeld = true;
+  const drop = (): void => {
+    isHeld = false;
+    clearTimeout(timer);
+    decide(false);
+    verdicts.delete(id);
+  };
+  const timer = setTimeout(drop, MOST_HELD_MS);
   const answer = ask({ [HELD_HEADER]: id });
-  // The SDK may give up first.
-  answer.catch(drop);
-  return { release: () => (decide(true), answer), drop };
+  answer.catch(() => {});
+  const release = (): Promise<Answer> => {
+    clearTimeout(timer);
+    decide(true);
+    return isHeld ? answer : ask({});
+  };
+  return { release, drop };
 }
 
 export async function requireRelease(id: string): Promise<void> {
