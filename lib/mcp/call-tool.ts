@@ -10,6 +10,7 @@ import { cancel } from '@/lib/proposals/intake/cancel';
 import type { Caller } from '@/lib/proposals/intake/propose';
 import { getShortProposal } from '@/lib/proposals/read-proposals';
 import { type Patience, type Waiter, withWaiter } from '@/lib/proposals/wait';
+import type { Cancellable } from './cancelling';
 import { type Followed, follow } from './follow';
 import { answerOf, withinSchema } from './pass-through';
 import { proposeCall } from './propose-call';
@@ -18,14 +19,13 @@ import { CANCEL_TOOL, STATUS_TOOL, idSchema } from './tools';
 
 export type ToolCall = { name: string; arguments?: Record<string, unknown> | undefined };
 
-export type CallOptions = Patience & {
-  /** For a client that can follow a task. */
-  asTask: ((proposalId: string) => Promise<CallToolResult>) | null;
-  /** For a client that asked for progress. */
-  onProgress: ((progress: Progress) => void) | null;
-  /** Whether the client has cancelled the request, as opposed to losing its connection. */
-  isCancelled: () => boolean;
-};
+export type CallOptions = Patience &
+  Cancellable & {
+    /** For a client that can follow a task. */
+    asTask: ((proposalId: string) => Promise<CallToolResult>) | null;
+    /** For a client that asked for progress. */
+    onProgress: ((progress: Progress) => void) | null;
+  };
 
 /** Never throws: a thrown message would reach the model as it is. */
 export async function callTool(
@@ -48,6 +48,8 @@ export async function callTool(
     return proposal ? withinSchema(agent, name, refusal).catch(() => refusalOf(error)) : refusal;
   }
 }
+
+export const mayBeCancelled = ({ proposal }: Followed): boolean => !proposal.execution && !isOver(proposal);
 
 export async function cancelLatest(agent: Caller, id: string): Promise<Followed> {
   const { proposal } = await follow(agent, id);
@@ -82,9 +84,7 @@ async function callOperation(
 
   if (asTask && proposal.status === 'pending' && !isCancelled()) return asTask(proposal.id);
   const followed = await followWithProgress(agent, proposal.id, wait, options);
-  if (isCancelled() && !followed.proposal.execution && !isOver(followed.proposal)) {
-    return toolResult(agent, await cancelLatest(agent, proposal.id));
-  }
+  if (isCancelled() && mayBeCancelled(followed)) return toolResult(agent, await cancelLatest(agent, proposal.id));
   if (asTask && !isOver(followed.proposal)) return asTask(proposal.id);
   return toolResult(agent, followed, repeat && proposal.execution !== null);
 }

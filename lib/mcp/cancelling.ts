@@ -24,12 +24,28 @@ export function passOnCancellation(agent: AgentRef, request: Request, body: unkn
   publish(new Map([[topicOf(agent, request, body.params.requestId), undefined]]));
 }
 
-/** Returns the way to stop. */
-export function hearCancellation(
+export type Asked = { request: Request | undefined; id: unknown };
+
+/** `isCancelled`: whether the client has cancelled the request, as opposed to losing its connection. */
+export type Cancellable = { signal: AbortSignal; isCancelled: () => boolean };
+
+/** For revision 2025-11-25. Gives null if the request was cancelled, however `work` ended. */
+export async function unlessCancelled<Result>(
   agent: AgentRef,
-  request: Request | undefined,
-  requestId: unknown,
-  onCancel: () => void,
-): () => void {
-  return subscribe(topicOf(agent, request, requestId), (_news, how) => how?.isGuess || onCancel());
+  { request, id }: Asked,
+  hungUp: AbortSignal,
+  work: (cancellable: Cancellable) => Promise<Result>,
+): Promise<Result | null> {
+  const over = new AbortController();
+  let cancelled = false;
+  if (hungUp.aborted) over.abort();
+  hungUp.addEventListener('abort', () => over.abort());
+  const stop = subscribe(
+    topicOf(agent, request, id),
+    (_news, how) => how?.isGuess || ((cancelled = true), over.abort()),
+  );
+  const result = await work({ signal: over.signal, isCancelled: () => cancelled })
+    .catch((error: unknown) => (cancelled ? null : Promise.reject(error)))
+    .finally(stop);
+  return cancelled ? null : result;
 }

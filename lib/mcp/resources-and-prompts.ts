@@ -14,6 +14,8 @@ import { MASK, maskFor, storable } from '@/lib/operations/secrets/mask';
 import { whyPaused } from '@/lib/proposals/authority';
 import { type Caller, propose } from '@/lib/proposals/intake/propose';
 import { type Patience, withWaiter } from '@/lib/proposals/wait';
+import { cancelLatest, mayBeCancelled } from './call-tool';
+import type { Cancellable } from './cancelling';
 import { follow } from './follow';
 import { answerOf } from './pass-through';
 
@@ -24,7 +26,7 @@ export async function listAll(agent: Caller, catalogue: Catalogue): Promise<Json
   return (await Promise.all(sources.map((source) => listFrom(agent, source, catalogue)))).flat();
 }
 
-export async function readResource(agent: Caller, uri: string, patience: Patience): Promise<JsonObject> {
+export async function readResource(agent: Caller, uri: string, patience: Patience & Cancellable): Promise<JsonObject> {
   const scheme = (address: unknown): string => String(address).split(':')[0]!;
   const source = await pick(await sourcesOf(agent, READ_RESOURCE), async (one) => {
     const resources = await listFrom(agent, one, 'resources');
@@ -46,7 +48,7 @@ export async function readResource(agent: Caller, uri: string, patience: Patienc
 export async function getPrompt(
   agent: Caller,
   { name, arguments: given }: { name: string; arguments?: Record<string, string> },
-  patience: Patience,
+  patience: Patience & Cancellable,
 ): Promise<JsonObject> {
   const sources = (await sourcesOf(agent, GET_PROMPT)).filter(({ prefix }) => name.startsWith(prefix));
   const source = await pick(sources, async (one) =>
@@ -91,10 +93,16 @@ async function pick(sources: Source[], score: (source: Source) => Promise<number
   return sources[scores.indexOf(Math.max(1, ...scores))];
 }
 
-function read(agent: Caller, { operation }: Source, args: JsonObject, patience: Patience): Promise<JsonObject> {
+function read(
+  agent: Caller,
+  { operation }: Source,
+  args: JsonObject,
+  patience: Patience & Cancellable,
+): Promise<JsonObject> {
   return withWaiter(agent, patience, async (wait) => {
     const { proposal } = await propose(agent, { operation, arguments: args, executeOnApproval: true });
     const followed = await follow(agent, proposal.id, wait);
+    if (patience.isCancelled() && mayBeCancelled(followed)) await cancelLatest(agent, proposal.id);
     const { execution } = followed.proposal;
     if (execution?.status === 'succeeded' && isJsonObject(execution.result)) {
       if (!followed.sessionLost) return execution.result;

@@ -1,7 +1,14 @@
-import { type McpRequestContext, McpServer, ProtocolError, createMcpHandler } from '@modelcontextprotocol/server';
+import {
+  type McpRequestContext,
+  McpServer,
+  ProtocolError,
+  type ServerContext,
+  createMcpHandler,
+} from '@modelcontextprotocol/server';
 import { TasksExtension, declaresTasksExtension } from '@modelcontextprotocol/server/ext/tasks';
 import { z } from 'zod';
 import { durationMs, durationSchema } from '@/lib/base/duration';
+import { GateError } from '@/lib/base/errors';
 import { log } from '@/lib/base/log';
 import { readEnvironment } from '@/lib/base/settings';
 import type { Progress } from '@/lib/connectors/connector';
@@ -9,7 +16,7 @@ import type { Caller } from '@/lib/proposals/intake/propose';
 import { listOfferedOperations } from '@/lib/proposals/list-operations';
 import { version } from '@/lib/base/version';
 import { asRefusal, callTool } from './call-tool';
-import { nameClient, passOnCancellation } from './cancelling';
+import { type Cancellable, nameClient, passOnCancellation, unlessCancelled } from './cancelling';
 import { loadListings } from './exposed-tools';
 import { callInOlderRevision, listedInOlderRevision } from './older-revision';
 import { type PlainCall, beginPlainCall } from './plain-call';
@@ -57,6 +64,20 @@ function serverFor({ agent, begun }: Extra, { era, requestInfo }: McpRequestCont
   const { server } = mcp;
   server.registerCapabilities({ tools: { listChanged: false }, resources: {}, prompts: {} });
 
+  /** A client takes an answer to a request that it has cancelled for a fault, so the stream ends without one. */
+  const noAnswer = async (): Promise<never> => {
+    await mcp.close();
+    throw new GateError('conflict', 'The request was cancelled.');
+  };
+  const reading = <Result>(
+    { mcpReq: { id, signal } }: ServerContext,
+    read: (own: Cancellable) => Promise<object>,
+  ): Promise<Result> =>
+    answer(async () => {
+      if (era !== 'legacy') return read({ signal, isCancelled: () => signal.aborted });
+      return (await unlessCancelled(agent, { request: requestInfo, id }, signal, read)) ?? noAnswer();
+    });
+
   // Not `registerTool`, which would read every operation for every request, and check arguments before the gate does.
   server.setRequestHandler('tools/list', () =>
     answer(async () => {
@@ -73,9 +94,7 @@ function serverFor({ agent, begun }: Extra, { era, requestInfo }: McpRequestCont
     if (era === 'legacy') {
       const asked = { request: requestInfo, id, call: params };
       const result = await (begun ? begun.goOn(onProgress) : callInOlderRevision(agent, asked, options));
-      // A client takes an answer to a request that it has cancelled for a fault, so the stream ends without one.
-      if (!result) await mcp.close();
-      return result ?? { content: [] };
+      return result ?? noAnswer();
     }
     return callTool(agent, params, {
       ...options,
@@ -93,11 +112,11 @@ function serverFor({ agent, begun }: Extra, { era, requestInfo }: McpRequestCont
     answer(async () => ({ resourceTemplates: await listAll(agent, 'resourceTemplates') })),
   );
   server.setRequestHandler('prompts/list', () => answer(async () => ({ prompts: await listAll(agent, 'prompts') })));
-  server.setRequestHandler('resources/read', ({ params }, { mcpReq: { signal } }) =>
-    answer(() => readResource(agent, params.uri, { seconds: seconds(), signal })),
+  server.setRequestHandler('resources/read', ({ params }, context) =>
+    reading(context, (own) => readResource(agent, params.uri, { seconds: seconds(), ...own })),
   );
-  server.setRequestHandler('prompts/get', ({ params }, { mcpReq: { signal } }) =>
-    answer(() => getPrompt(agent, params, { seconds: seconds(), signal })),
+  server.setRequestHandler('prompts/get', ({ params }, context) =>
+    reading(context, (own) => getPrompt(agent, params, { seconds: seconds(), ...own })),
   );
   return mcp;
 }

@@ -107,6 +107,30 @@ describe.each(Object.keys(clients))('With %s', (kind) => {
     await client.listTools();
     expect(errors).toEqual([]);
   });
+
+  it('a resource or a prompt that waits for a review is cancelled with its request', async () => {
+    const { url } = await startSampleServer();
+    const { client, agent } = await connected(kind, (file) => {
+      adding({ connections: [{ name: 'sample', kind: 'mcp', url, expose: { default: 'read' } }] })(file);
+      file.policy.rules = [{ name: 'all', when: 'true', tier: 'single' }];
+    });
+    const errors = [];
+    client.onerror = (error) => errors.push(error);
+    const newest = async () => (await agent.request('GET', '/api/v1/proposals')).body.data[0];
+    for (const ask of [
+      (options) => client.readResource({ uri: 'test://static-text' }, options),
+      (options) => client.getPrompt({ name: 'test_simple_prompt' }, options),
+    ]) {
+      const giveUp = new AbortController();
+      const abandoned = ask({ signal: giveUp.signal });
+      await expect.poll(newest).toMatchObject({ status: 'pending' });
+      giveUp.abort();
+      await expect(abandoned).rejects.toThrow();
+      await expect.poll(newest).toMatchObject({ ended: { cause: 'cancelled' } });
+    }
+    await client.listTools();
+    expect(errors).toEqual([]);
+  });
 });
 
 describe('The MCP server', () => {
