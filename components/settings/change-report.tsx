@@ -3,7 +3,16 @@
 import { X } from 'lucide-react';
 import Link from 'next/link';
 import { useParams, usePathname, useRouter } from 'next/navigation';
-import { type ReactNode, createContext, use, useEffect, useEffectEvent, useRef, useState } from 'react';
+import {
+  type ReactNode,
+  createContext,
+  use,
+  useEffect,
+  useEffectEvent,
+  useLayoutEffect,
+  useRef,
+  useState,
+} from 'react';
 import { useSuccessions } from '@/components/review/use-successions';
 import { successionWords } from '@/components/review/wording';
 import { Button } from '@/components/ui/button';
@@ -77,7 +86,10 @@ type NoticeProps = { report: Report; isNewest: boolean; onDismiss: () => void };
 function ReportNotice({ report, isNewest, onDismiss }: NoticeProps): ReactNode {
   const { message, revoked, secret, warnings = [], stranded = [] } = report;
   const notice = useRef<HTMLDivElement>(null);
-  const announce = useEffectEvent(() => isNewest && notice.current?.focus());
+  // The page moves as the report appears, and not later under a click. The focus waits for a dialog or the router.
+  const reveal = useEffectEvent(() => isNewest && notice.current?.scrollIntoView({ block: 'nearest' }));
+  const announce = useEffectEvent(() => isNewest && notice.current?.focus({ preventScroll: true }));
+  useLayoutEffect(() => void reveal(), [report]);
   useEffect(() => void announce(), [report]);
   const troubled = revoked.length + warnings.length + stranded.length > 0;
   return (

@@ -45,8 +45,19 @@ test('a stale form is refused, keeps what was typed, and undoes nothing when it 
   await apply((file) => (file.connections[0].headers = { authorization, 'x-tenant': 'acme-eu' }));
   await press(page, 'Save');
   await expect(page.getByLabel('Name of header 2')).toHaveValue('x-tenant');
+  // The page must not move again once the report shows, or it would take the next button from under the pointer.
+  await page.getByRole('main').evaluate((main) => {
+    const observer = new MutationObserver(() => {
+      if (!main.textContent.includes('The connection is saved')) return;
+      observer.disconnect();
+      scrollTo(0, document.body.scrollHeight);
+    });
+    observer.observe(main, { subtree: true, childList: true, characterData: true });
+  });
   await press(page, 'Save');
   await expect(report(page)).toContainText('The connection is saved');
+  await expect(report(page)).toBeFocused();
+  await expect(page.getByRole('button', { name: 'Test connection' })).toBeInViewport();
   await press(page, 'Test connection');
   await expect
     .poll(() => target.requests[0]?.headers)
